@@ -1,0 +1,1 @@
+"""Each module but `harness` offers `run(scratch)`, which prints one row for each measurement."""

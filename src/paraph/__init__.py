@@ -1,0 +1,60 @@
+"""Paraph tells whether a scanned signature was made by the person whose references are on file."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from paraph.decision.policy import Policy
+    from paraph.decision.result import Decision, Result
+    from paraph.errors import ParaphError, UnusableImage
+    from paraph.ink.locate import Box, locate
+    from paraph.profile import Profile
+    from paraph.reasons import Reason
+    from paraph.registry import Registry
+    from paraph.template import Template
+    from paraph.verifier import Verifier, verify
+
+__version__ = "0.1.0"
+__all__ = [
+    "Box",
+    "Decision",
+    "ParaphError",
+    "Policy",
+    "Profile",
+    "Reason",
+    "Registry",
+    "Result",
+    "Template",
+    "UnusableImage",
+    "Verifier",
+    "locate",
+    "verify",
+]
+
+# Loaded on first use, so that `import paraph` and `paraph --help` are instant.
+_HOMES = {
+    "Box": "ink.locate",
+    "Decision": "decision.result",
+    "ParaphError": "errors",
+    "Policy": "decision.policy",
+    "Profile": "profile",
+    "Reason": "reasons",
+    "Registry": "registry",
+    "Result": "decision.result",
+    "Template": "template",
+    "UnusableImage": "errors",
+    "Verifier": "verifier",
+    "locate": "ink.locate",
+    "verify": "verifier",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'paraph' has no attribute {name!r}")
+    globals()[name] = value = getattr(import_module(f"paraph.{_HOMES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""Similarity to decision: calibration, policy and reasons."""

@@ -1,0 +1,1 @@
+"""Corpora, protocols, metrics and plots."""

@@ -1,0 +1,34 @@
+"""Clean the images of a corpus once, and group them by signer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from paraph.errors import UnusableImage
+from paraph.evaluation.corpus import Sample
+from paraph.ink.find import find_ink
+from paraph.ink.signature import Ink
+from paraph.progress import track
+
+
+@dataclass(frozen=True, eq=False)
+class Signer:
+    name: str
+    genuine: list[Ink] = field(default_factory=list)
+    simple: list[Ink] = field(default_factory=list)
+    skilled: list[Ink] = field(default_factory=list)
+    unusable: list[Sample] = field(default_factory=list)
+
+    @property
+    def forged(self) -> list[Ink]:
+        return self.skilled + self.simple
+
+
+def load_signers(samples: Sequence[Sample], description: str = "Reading") -> list[Signer]:
+    signers: dict[str, Signer] = {}
+    for sample in track(samples, description):
+        signer = signers.setdefault(sample.signer, Signer(sample.signer))
+        try:
+            getattr(signer, sample.kind).append(find_ink(sample.path))
+        except UnusableImage:
+            signer.unusable.append(sample)
+    return list(signers.values())

@@ -1,0 +1,1 @@
+"""Pixels to one clean signature: locate it, flatten the paper, remove print, judge quality."""

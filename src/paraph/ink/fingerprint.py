@@ -1,0 +1,22 @@
+"""Recognise one act of signing in two images, however each was saved or scaled."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from paraph.ink.pose import redraw
+from paraph.ink.signature import Ink
+
+SIZE = 96, 40
+DEVIATIONS = 4.4
+COPY_LIKENESS = 0.86
+
+
+def fingerprint(ink: Ink) -> NDArray[np.float32]:
+    """A unit vector. The dot product of two is their likeness, and `COPY_LIKENESS` or more is a copy."""
+    double = 2 * SIZE[0], 2 * SIZE[1]
+    frame = redraw(ink.pixels, ink.pose.centre, ink.pose.to_frame(np.divide(double, DEVIATIONS)), double)
+    small = cv2.GaussianBlur(cv2.resize(frame, SIZE, interpolation=cv2.INTER_AREA).astype(np.float32), (0, 0), 0.7)
+    # Without the overall spread of ink, which all of a signer's signatures share, the exact strokes remain.
+    detail = np.subtract(small, cv2.blur(small, (7, 7)), dtype=np.float32).ravel()
+    return detail / max(float(np.linalg.norm(detail)), 1e-6)

@@ -1,0 +1,45 @@
+"""Ink to features, and features to a similarity, behind one small protocol."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from paraph.ink.signature import Ink
+
+Features = dict[str, np.ndarray]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`similarity` is on the method's own scale, higher for more alike; calibration makes it a score.
+
+    A method that `abstains` sends the case to review whatever its score.
+    """
+
+    similarity: float
+    abstains: bool = False
+
+
+class Method(Protocol):
+    """Read-only once loaded, so that threads can share it."""
+
+    def describe(self, ink: Ink) -> Features:
+        """Measure one signature."""
+
+    def enroll(self, references: Sequence[Features]) -> Features:
+        """Do, once for a signer, all the work that does not depend on the questioned signature."""
+
+    def compare(self, questioned: Features, enrolled: Features) -> Comparison: ...
+
+    def match_map(self, ink: Ink, questioned: Features, enrolled: Features) -> NDArray[np.float32] | None:
+        """How well each pixel of `ink` matches, from 0 to 1, or None if the method cannot tell."""
+
+
+def load_method(name: str, folder: Path) -> Method:
+    """Each method is the subpackage of its name, and offers `load(folder)`."""
+    return import_module(f"paraph.methods.{name.replace('-', '_')}").load(folder)

@@ -1,0 +1,65 @@
+"""From labelled corpora to a finished model folder."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from paraph.errors import ParaphError
+from paraph.evaluation.corpus import read_corpus
+from paraph.evaluation.inks import Signer, load_signers
+from paraph.methods import load_method
+from paraph.model import CARD, image_digest, load_model, seal_model
+from paraph.training.calibration import fit_calibration
+from paraph.training.job import Job
+from paraph.training.trials import run_trials
+
+HELD_OUT_SHARE = 0.2
+LEAST_SIGNERS = 4
+
+
+def train_model(
+    name: str,
+    sources: Sequence[Path],
+    folder: Path,
+    *,
+    seed: int = 0,
+    steps: int | None = None,
+    start: Path | None = None,
+) -> None:
+    """Learn from four fifths of each corpus's signers, and calibrate on the rest."""
+    fit = import_module(f"paraph.training.{name.replace('-', '_')}").fit
+    check_unused(folder)
+    seen = load_model(name, start).seen_images().tolist() if start else []
+    corpora = [read_corpus(source) for source in sources]
+    splits = [hold_out(load_signers(samples, source.name)) for source, samples in zip(sources, corpora, strict=True)]
+    learning, held_out = zip(*splits, strict=True)
+    if not any(signer.forged and len(signer.genuine) > 1 for corpus in held_out for signer in corpus):
+        raise ParaphError(
+            "Calibration needs forgeries of the held-out signers, who are the last fifth by name. "
+            "Without forgeries, use `paraph calibrate` on the shipped model."
+        )
+    folder.mkdir(parents=True, exist_ok=True)
+    fit(Job(learning, held_out, folder, seed, steps, start))
+    method = load_method(name, folder)
+    trials = list(run_trials(method, held_out, lambda *pair: method.compare(*pair).similarity, seed=seed))
+    seen += [image_digest(sample.path) for samples in corpora for sample in samples]
+    origin = {"corpora": [source.stem for source in sources], "seed": seed, "steps": steps, "fine_tuned": bool(start)}
+    seal_model(folder, name, fit_calibration(trials), seen, origin)
+
+
+def check_unused(folder: Path) -> None:
+    if (folder / CARD).exists():
+        raise ParaphError(f"{folder} already holds a model. Choose another folder, or delete this one first.")
+
+
+def hold_out(corpus: Sequence[Signer]) -> tuple[list[Signer], list[Signer]]:
+    """Split into signers to learn from and signers to calibrate on: the last fifth by name.
+
+    Neighbouring names tend to share a sitting and a scanner, so a block of them is a harder and
+    more honest test than a random draw.
+    """
+    ordered = sorted((signer for signer in corpus if signer.genuine), key=lambda signer: signer.name)
+    if len(ordered) < LEAST_SIGNERS:
+        raise ParaphError(f"Training needs {LEAST_SIGNERS} or more signers in each corpus; one has {len(ordered)}.")
+    held = max(2, round(HELD_OUT_SHARE * len(ordered)))
+    return ordered[:-held], ordered[-held:]

@@ -1,0 +1,84 @@
+"""Fit a calibration to trials."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.linear_model import LogisticRegression
+
+from paraph.decision.calibration import PERCENTILES, RATES, Calibration, Level
+from paraph.errors import ParaphError
+from paraph.training.trials import Trial
+
+TAIL = 0.1
+RANDOM_PER_SKILLED = 0.05  # a stranger's signature may pass a twentieth as often as a skilled forgery
+LEAST_TRIALS = 50
+
+
+def fit_calibration(trials: Sequence[Trial[float]]) -> Calibration:
+    by_count = defaultdict(list)
+    for trial in trials:
+        by_count[trial.references].append(trial)
+    levels = [_fit_level(count, by_count[count]) for count in sorted(by_count)]
+    if not any(levels):
+        raise ParaphError("Calibration needs held-out signers with two or more genuine signatures, and forgeries.")
+    return Calibration(tuple(level for level in levels if level))
+
+
+def balancing_weights(trials: Sequence[Trial]) -> NDArray[np.float64]:
+    """Weights under which each corpus counts alike, and within it each kind of signature."""
+    sizes = Counter((trial.corpus, trial.kind) for trial in trials)
+    weights = np.array([1 / sizes[trial.corpus, trial.kind] for trial in trials])
+    return weights / weights.mean()
+
+
+def upper_thresholds(scores: NDArray[np.float64], rates: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The scores that each of `rates` would exceed. An exponential tail reaches past the trials, cautiously."""
+    knee = np.quantile(scores, 1 - TAIL)
+    excess = np.mean(np.maximum(scores - knee, 0)) / TAIL
+    return np.where(rates < TAIL, knee + excess * np.log(TAIL / rates) + 1e-6, np.quantile(scores, 1 - rates))
+
+
+def _fit_level(count: int, trials: Sequence[Trial[float]]) -> Level | None:
+    forgery = "skilled" if any(trial.kind == "skilled" for trial in trials) else "simple"
+    forged_corpora = {trial.corpus for trial in trials if trial.kind == forgery}
+    if not forged_corpora:
+        return None
+    trials = [trial for trial in trials if trial.corpus in forged_corpora]
+    contest = [trial for trial in trials if trial.kind in ("genuine", forgery)]
+    similarity = np.array([trial.measure for trial in contest])
+    genuine, weights = np.array([trial.kind == "genuine" for trial in contest]), balancing_weights(contest)
+    spread = similarity.std() or 1.0
+    fitted = LogisticRegression().fit(similarity[:, None] / spread, genuine, sample_weight=weights)
+    slope, offset = max(fitted.coef_[0, 0], 1e-3) / spread / np.log(10), fitted.intercept_[0] / np.log(10)
+
+    def worst(kind: str, sign: int, rates: NDArray[np.float64]) -> NDArray[np.float64]:
+        """A rate must hold on the hardest corpus and scanner, not only on their average."""
+        groups = defaultdict(list)
+        for trial in (trial for trial in trials if trial.kind == kind):
+            groups[trial.corpus, trial.poor_scan].append(sign * (slope * trial.measure + offset))
+        pooled = [score for group in groups.values() for score in group] or [-np.inf]
+        large = [group for group in groups.values() if len(group) >= LEAST_TRIALS]
+        return sign * np.max([upper_thresholds(np.array(group), rates) for group in [pooled, *large]], axis=0)
+
+    def percentiles(chosen: NDArray[np.bool_]) -> tuple[float, ...]:
+        scores = slope * similarity[chosen] + offset
+        return _rounded(np.percentile(scores, PERCENTILES, weights=weights[chosen], method="inverted_cdf"))
+
+    rates = np.array(RATES)
+    accept_at = np.fmax(worst(forgery, 1, rates), worst("random", 1, rates * RANDOM_PER_SKILLED))
+    return Level(
+        references=count,
+        slope=float(slope),
+        offset=float(offset),
+        bound=float(np.log10(min(genuine.sum(), (~genuine).sum()) + 1)),
+        accept_at=_rounded(accept_at),
+        reject_at=_rounded(worst("genuine", -1, rates)),
+        genuine=percentiles(genuine),
+        forged=percentiles(~genuine),
+    )
+
+
+def _rounded(scores: NDArray[np.float64]) -> tuple[float, ...]:
+    return tuple(scores.round(3).tolist())

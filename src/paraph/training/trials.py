@@ -1,0 +1,70 @@
+"""Question held-out signers as an office would: clean references, and scans both good and poor."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from paraph.evaluation.inks import Signer
+from paraph.ink.signature import Ink
+from paraph.methods import Features, Method
+from paraph.progress import track
+from paraph.training.degrade import as_bitonal_scan
+
+Measure = TypeVar("Measure")
+
+REFERENCE_COUNTS = (1, 2, 3, 5, 10)
+KINDS = ("genuine", "skilled", "simple", "random")
+MOST_OF_A_KIND = 20
+STRANGERS = 6
+ENROLMENTS = 100  # for each corpus and count of references, shared among its signers
+MOST_DRAWS = 8
+
+
+@dataclass(frozen=True)
+class Trial(Generic[Measure]):
+    corpus: int
+    poor_scan: bool
+    references: int
+    signer: str
+    kind: str
+    measure: Measure
+
+
+def run_trials(
+    method: Method,
+    corpora: Sequence[Sequence[Signer]],
+    measure: Callable[[Features, Features], Measure],
+    *,
+    seed: int,
+    poor_scans: bool = True,
+) -> Iterator[Trial[Measure]]:
+    """Apply `measure` to a questioned signature's features and an enrolled signer's, trial by trial."""
+    rng = np.random.default_rng(seed)
+    for number, corpus in enumerate(corpora):
+        signers = [signer for signer in corpus if signer.genuine]
+        described = [_describe(method, signer, rng, poor_scans) for signer in track(signers, "Measuring")]
+        draws = int(np.clip(round(ENROLMENTS / max(len(signers), 1)), 1, MOST_DRAWS))
+        for index, own in enumerate(track(described, "Comparing")):
+            genuine = own["genuine"]
+            for count in np.repeat([count for count in REFERENCE_COUNTS if count < len(genuine)], draws):
+                order = rng.permutation(len(genuine))
+                enrolled = method.enroll([genuine[i][0] for i in order[:count]])
+                others = [described[i]["genuine"] for i in rng.permutation(len(described))[:STRANGERS] if i != index]
+                asked = own | {
+                    "genuine": [genuine[i] for i in order[count:]],
+                    "random": [images[rng.integers(len(images))] for images in others],
+                }
+                for kind, images in asked.items():
+                    for image in rng.permutation(len(images))[:MOST_OF_A_KIND]:
+                        scan = int(rng.integers(len(images[image])))
+                        value = measure(images[image][scan], enrolled)
+                        yield Trial(number, bool(scan), int(count), signers[index].name, kind, value)
+
+
+def _describe(method: Method, signer: Signer, rng: np.random.Generator, poor: bool) -> dict[str, list[list[Features]]]:
+    def scans(ink: Ink) -> list[Ink]:
+        return [ink, replace(ink, pixels=as_bitonal_scan(ink.pixels, rng, skew=rng.uniform(-6, 6)))] if poor else [ink]
+
+    return {kind: [list(map(method.describe, scans(ink))) for ink in getattr(signer, kind)] for kind in KINDS[:3]}

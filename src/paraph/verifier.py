@@ -1,0 +1,154 @@
+"""The pipeline: image to template, references to profile, and the two to a result."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from paraph.decision import rules
+from paraph.decision.calibration import Level
+from paraph.decision.policy import Policy
+from paraph.decision.result import Decision, Result
+from paraph.errors import ParaphError, UnusableImage
+from paraph.images import ImageSource
+from paraph.ink.find import find_ink
+from paraph.ink.signature import Ink
+from paraph.ink.zone import Zone
+from paraph.model import load_model
+from paraph.profile import Profile, build_profile, original_of
+from paraph.reasons import Reason
+from paraph.template import Template
+
+Signature = ImageSource | Template
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """A result with all that a report shows.
+
+    `questioned` is None if it was unusable. `match_map` has the shape of its ink and runs from
+    0 (unlike the references) to 1; it is None for a method that cannot tell.
+    """
+
+    result: Result
+    questioned: Template | None
+    profile: Profile
+    level: Level
+    match_map: NDArray[np.float32] | None
+
+
+class Verifier:
+    """Verifies signatures with one model and one policy. Safe to share between threads.
+
+    `method` is "strokes" (the default), "graphometric" or "shadow-code". `model` is a folder
+    made by `paraph train` or `paraph calibrate`, and knows its own method.
+    """
+
+    def __init__(
+        self, method: str | None = None, *, model: str | os.PathLike[str] | None = None, policy: Policy | None = None
+    ) -> None:
+        self.model = load_model(method, model)
+        self.policy = policy or Policy()
+
+    def extract(self, image: Signature, *, page: int | None = None, zone: Zone | None = None) -> Template:
+        """Find, clean and measure the signature in `image`, or raise `UnusableImage`."""
+        if isinstance(image, Template):
+            self._check_key(image.key)
+            return image
+        return self._describe(find_ink(image, page=page, zone=zone))
+
+    def enroll(
+        self,
+        references: Iterable[Signature] | Signature,
+        *,
+        names: Sequence[str] | None = None,
+        page: int | None = None,
+        zone: Zone | None = None,
+    ) -> Profile:
+        """Build one signer's profile. Messages call the references by their `names`, or else their paths."""
+        single = isinstance(references, str | bytes | np.ndarray) or hasattr(references, "read")
+        images: list = list(references) if isinstance(references, Iterable) and not single else [references]
+        names = names or [_name(image, number) for number, image in enumerate(images, 1)]
+        return build_profile(self.model, images, names, lambda image: self.extract(image, page=page, zone=zone))
+
+    def verify(
+        self,
+        questioned: Signature,
+        profile: Profile,
+        *,
+        page: int | None = None,
+        zone: Zone | None = None,
+        policy: Policy | None = None,
+    ) -> Result:
+        """Decide whether `questioned` was signed by the signer of `profile`."""
+        return self._judge(questioned, profile, page, zone, policy or self.policy)[0]
+
+    def explain(
+        self,
+        questioned: Signature,
+        profile: Profile,
+        *,
+        page: int | None = None,
+        zone: Zone | None = None,
+        policy: Policy | None = None,
+    ) -> Explanation:
+        """Verify, and keep the evidence."""
+        result, template = self._judge(questioned, profile, page, zone, policy or self.policy)
+        match_map = self.model.method.match_map(template.ink, template.features, profile.enrolled) if template else None
+        return Explanation(result, template, profile, self.model.calibration.level(result.references), match_map)
+
+    def _judge(
+        self, questioned: Signature, profile: Profile, page: int | None, zone: Zone | None, policy: Policy
+    ) -> tuple[Result, Template | None]:
+        if not isinstance(profile, Profile):
+            raise TypeError("The second argument must be a profile: pass the references to `enroll` first.")
+        self._check_key(profile.model.template_key)
+        count = len(profile.references)
+        unusable = Result(Decision.UNUSABLE, None, (), count, self.model.name.value, self.model.id, policy)
+        try:
+            template = self.extract(questioned, page=page, zone=zone)
+        except UnusableImage as error:
+            return replace(unusable, reasons=(error.reason,)), None
+
+        level = self.model.calibration.level(count)
+        score, doubts = self._score(template, profile, level)
+        if (copied := original_of(template, profile.references)) is not None:
+            doubts.insert(0, rules.copy_of(profile.names[copied]))
+        ink = template.ink
+        decision, reasons = rules.decide(score, level, policy, ink, doubts)
+        return replace(unusable, decision=decision, score=score, reasons=reasons, page=ink.page, box=ink.box), template
+
+    def _score(self, template: Template, profile: Profile, level: Level) -> tuple[float, list[Reason]]:
+        comparison = self.model.method.compare(template.features, profile.enrolled)
+        return level.score(comparison.similarity), [rules.ABSTAINED] if comparison.abstains else []
+
+    def _describe(self, ink: Ink) -> Template:
+        return Template(self.model.template_key, ink, self.model.method.describe(ink))
+
+    def _check_key(self, key: str) -> None:
+        if key != self.model.template_key:
+            raise ParaphError(
+                f"This template or profile was made for {key}, not {self.model.template_key}. "
+                "Make it again from the original images."
+            )
+
+
+def verify(
+    questioned: Signature,
+    references: Iterable[Signature] | Signature,
+    *,
+    method: str | None = None,
+    model: str | os.PathLike[str] | None = None,
+    policy: Policy | None = None,
+    page: int | None = None,
+    zone: Zone | None = None,
+) -> Result:
+    """Verify one signature against its references. To verify many, keep a `Verifier` and a profile."""
+    verifier = Verifier(method, model=model, policy=policy)
+    return verifier.verify(questioned, verifier.enroll(references), page=page, zone=zone)
+
+
+def _name(image: Signature, number: int) -> str:
+    return os.fspath(image) if isinstance(image, str | os.PathLike) else f"reference {number}"
