@@ -1,6 +1,6 @@
 """From labelled corpora to a finished model folder."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
 
@@ -25,6 +25,7 @@ def train_model(
     seed: int = 0,
     steps: int | None = None,
     start: Path | None = None,
+    options: Mapping[str, str] | None = None,
 ) -> None:
     """Learn from four fifths of each corpus's signers, and calibrate on the rest."""
     fit = import_module(f"paraph.training.{name.replace('-', '_')}").fit
@@ -39,11 +40,17 @@ def train_model(
             "Without forgeries, use `paraph calibrate` on the shipped model."
         )
     folder.mkdir(parents=True, exist_ok=True)
-    fit(Job(learning, held_out, folder, seed, steps, start))
+    fit(Job(learning, held_out, folder, seed, steps, start, options or {}))
     method = load_method(name, folder)
     trials = list(run_trials(method, held_out, lambda *pair: method.compare(*pair).similarity, seed=seed))
     seen += [image_digest(sample.path) for samples in corpora for sample in samples]
-    origin = {"corpora": [source.stem for source in sources], "seed": seed, "steps": steps, "fine_tuned": bool(start)}
+    origin = {
+        "corpora": [source.stem for source in sources],
+        "seed": seed,
+        "steps": steps,
+        "fine_tuned": bool(start),
+        "options": dict(options or {}),
+    }
     seal_model(folder, name, fit_calibration(trials), seen, origin)
 
 

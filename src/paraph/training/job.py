@@ -1,7 +1,7 @@
 """What every method's training is given."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from paraph.evaluation.inks import Signer
@@ -13,7 +13,8 @@ class Job:
 
     `learning` and `held_out` hold one list of signers for each corpus. Calibration uses the
     held-out signers, so a method may fit only a handful of numbers on them. `start` is the folder
-    of a model to fine-tune, and `steps` is None for the method's own default.
+    of a model to fine-tune, and `steps` is None for the method's own default. `options` are the
+    user's settings, which the method must check.
     """
 
     learning: Sequence[Sequence[Signer]]
@@ -22,3 +23,4 @@ class Job:
     seed: int = 0
     steps: int | None = None
     start: Path | None = None
+    options: Mapping[str, str] = field(default_factory=dict)
