@@ -14,7 +14,7 @@ from paraph.synthesis.pen import Pen
 from paraph.synthesis.plan import Departure, Style, plan_signature
 
 # How far letters depart from the copybook by habit, from habit at each signing, and in a forger's eye.
-HABIT, MOMENT, MISREADING = 0.13, 0.075, 0.13
+HABIT, MOMENT, MISREADING = 0.12, 0.085, 0.1
 
 
 class _Stream(IntEnum):
@@ -41,7 +41,7 @@ class _Writer:
             Style.draw(rng),
             habits=int(rng.integers(2**63)),
             x_height=rng.uniform(27, 36),
-            slant=rng.uniform(-0.05, 0.65),
+            slant=rng.uniform(0.05, 0.7),
             climb=rng.uniform(-0.02, 0.12),
             overlap=rng.uniform(2.3, 3.3),
             roundness=rng.uniform(0.85, 1.15),
@@ -60,7 +60,7 @@ class _Writer:
 
     def _on_page(self, paths: Sequence[Points], rng: np.random.Generator) -> list[Points]:
         """Slant, turn and scale the writing, on a baseline that is never quite straight."""
-        size, stretch, lean, turn, sway = rng.normal(0, [0.06, 0.05, 0.05, 0.025, 0.13])
+        size, stretch, lean, turn, sway = rng.normal(0, [0.06, 0.05, 0.05, 0.025, 0.15])
         phase, scale = rng.uniform(0, 2 * np.pi), self.x_height * np.exp(size + 1j * (self.climb + turn))
         placed = []
         for path in paths:
@@ -92,7 +92,7 @@ class Hand:
     def skilled(self, index: int) -> Image.Image:
         """A practised copy: drawn slowly, with a shakier and blunter line, and proportions a little off."""
         rng, owner = self._rng(_Stream.SKILLED, index), self._writer
-        capital, loop, width = np.exp(rng.normal(0, 0.12, 3))
+        capital, loop, width = np.exp(rng.normal(0, 0.08, 3))
         style = replace(
             owner.style,
             capital_height=owner.style.capital_height * capital,
@@ -105,7 +105,7 @@ class Hand:
             style=style,
             slant=owner.slant + rng.normal(0, 0.12),
             overlap=owner.overlap * rng.uniform(0.65, 0.85),
-            pen=Pen(rng.uniform(1.8, 2.3), taper=rng.uniform(3, 12), swell=0.06, tremor=rng.uniform(0.45, 0.8)),
+            pen=Pen(rng.uniform(1.8, 2.3), taper=rng.uniform(3, 12), swell=0.06, tremor=rng.uniform(0.35, 0.65)),
         )
         return forger.sign(self._name, rng, [Departure(rng, MISREADING)])
 

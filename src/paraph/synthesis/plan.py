@@ -24,12 +24,12 @@ class Style:
     @classmethod
     def draw(cls, rng: np.random.Generator) -> "Style":
         return cls(
-            width=rng.uniform(0.85, 1.35),
+            width=rng.uniform(0.95, 1.35),
             gap=rng.uniform(0.2, 0.5),
             capital_height=rng.uniform(2.9, 4.4),
             capital_width=rng.uniform(0.75, 1.15),
             loop_height=rng.uniform(0.9, 1.6),
-            fading=rng.uniform(0.05, 0.55),
+            fading=rng.uniform(0.15, 0.6),
             initial_only=rng.random() < 0.4,
             flourish=str(rng.choice(FLOURISHES)),
         )
@@ -65,7 +65,7 @@ def plan_signature(name: tuple[str, str], style: Style, departures: Sequence[Dep
             if letter in MARKS:
                 marks += _placed(MARKS[letter], x, _small(MARKS[letter], style, height, departures))
             x = stroke.targets[-1].real + style.gap
-        x += 0.7 + style.gap
+        x += 0.3 + style.gap
 
     first, *rest = _placed(style.flourish, 0, _flourish(style, strokes[-1].targets[-1].real, departures))
     strokes[-1] = strokes[-1].joined(first)
@@ -84,15 +84,17 @@ def _small(shape: str, style: Style, height: float, departures: Sequence[Departu
 
 
 def _flourish(style: Style, length: float, departures: Sequence[Departure]) -> Points:
-    points = _departed(style.flourish, departures, 0, scale=length)
+    points = _departed(style.flourish, (), 0)
+    points = points.real * length + 1j * points.imag
     for departure in departures:
-        points = points + departure.rng.normal(0, departure.amount, (len(points), 2)) @ [2, 1j]
+        sweep = np.exp(departure.rng.normal(0, departure.amount, 2) * [0.4, 1.5])
+        aim = departure.rng.normal(0, departure.amount, (len(points), 2)) @ [3, 1j]
+        points = points.real * sweep[0] + 1j * points.imag * sweep[1] + aim
     return points + length
 
 
-def _departed(shape: str, departures: Sequence[Departure], looseness: float, scale: float = 1) -> Points:
+def _departed(shape: str, departures: Sequence[Departure], looseness: float) -> Points:
     points = np.concatenate([stroke.targets for stroke in strokes_of(shape)])
-    points = points.real * scale + 1j * points.imag
     for departure in departures:
         points = departure.reshape(points, looseness)
     return points
