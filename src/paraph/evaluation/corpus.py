@@ -8,7 +8,7 @@ from paraph import images
 from paraph.errors import ParaphError
 from paraph.evaluation.kinds import KIND_WORDS, Kind
 from paraph.evaluation.layouts import label_images
-from paraph.tables import read_rows
+from paraph.tables import named_file, read_rows
 
 __all__ = ["Kind", "Sample", "read_corpora", "read_corpus"]
 
@@ -67,7 +67,7 @@ def _read_manifest(manifest: Path) -> Iterator[Sample]:
             raise ParaphError(f"{where}: {word!r} is no kind of signature. Use genuine, skilled or simple.")
         if (first := spellings.setdefault(signer.casefold(), signer)) != signer:
             raise ParaphError(f"{where}: is {signer!r} the signer {first!r}? Spell them alike, or further apart.")
-        path = manifest.parent / row.cells["path"].replace("\\", "/")
+        path = named_file(manifest, row.cells["path"])
         if not path.is_file():
             raise ParaphError(f"{where}: there is no file {path}. Paths start from the manifest's folder.")
         yield Sample(path, signer, kind, row.cells.get("name") or signer)

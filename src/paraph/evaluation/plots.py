@@ -1,7 +1,10 @@
-"""Plots in one style. Figures are plain objects: pyplot and its global state are never used."""
+"""Plots in one style. Figures are plain objects: pyplot and its global state are never used.
+
+Plots that are given the same `order` of labels draw each label in the same colour.
+"""
 
 import io
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from statistics import NormalDist
 
 import matplotlib
@@ -53,23 +56,25 @@ def to_svg(figure: Figure) -> Markup:
     return Markup(svg[svg.index("<svg") :])
 
 
-def det_plot(curves: Mapping[str, Curve]) -> Figure:
+def det_plot(curves: Mapping[str, Curve], *, order: Sequence[str] = ()) -> Figure:
     """Both error rates on normal-deviate axes, where the diagonal marks equal error."""
     figure, axes = new_plot(FALSE_ACCEPT, "Genuine signatures not accepted (%)")
     ticks = _deviates(DET_TICKS)
     axes.axline((0, 0), slope=1, color=MUTED, linewidth=0.6)
-    for index, (label, curve) in enumerate(curves.items()):
-        axes.plot(_deviates(curve.false_accept), _deviates(curve.false_reject), label=label, **_line(index))
+    for label, curve in curves.items():
+        axes.plot(
+            _deviates(curve.false_accept), _deviates(curve.false_reject), label=label, **_line(label, [*order, *curves])
+        )
     labels, limits = [f"{100 * tick:g}" for tick in DET_TICKS], (ticks[0] - 0.25, ticks[-1])
     axes.set(xticks=ticks, yticks=ticks, xticklabels=labels, yticklabels=labels, xlim=limits, ylim=limits)
     add_legend(axes, "upper right")
     return figure
 
 
-def roc_plot(curves: Mapping[str, Curve]) -> Figure:
+def roc_plot(curves: Mapping[str, Curve], *, order: Sequence[str] = ()) -> Figure:
     figure, axes = new_plot(FALSE_ACCEPT, "Genuine signatures accepted (%)")
-    for index, (label, curve) in enumerate(curves.items()):
-        axes.plot(curve.false_accept, 1 - curve.false_reject, label=label, **_line(index))
+    for label, curve in curves.items():
+        axes.plot(curve.false_accept, 1 - curve.false_reject, label=label, **_line(label, [*order, *curves]))
     axes.set(xlim=(-0.01, 1), ylim=(0, 1.01))
     for axis in axes.xaxis, axes.yaxis:
         axis.set_major_formatter(PercentFormatter(1, decimals=0, symbol=""))
@@ -78,15 +83,19 @@ def roc_plot(curves: Mapping[str, Curve]) -> Figure:
 
 
 def score_plot(
-    scores: Mapping[str, ArrayLike], *, thresholds: Mapping[str, float] | None = None, xlabel: str = "Score"
+    scores: Mapping[str, ArrayLike],
+    *,
+    thresholds: Mapping[str, float] | None = None,
+    xlabel: str = "Score",
+    order: Sequence[str] = (),
 ) -> Figure:
     """A histogram for each kind of signature, with named `thresholds`. Trials without a score are left out."""
     figure, axes = new_plot(xlabel, "Share of the kind (%)", size=(10.4, 3.4))
     finite = {label: np.extract(np.isfinite(values), values) for label, values in scores.items()}
     pooled = np.concatenate(list(finite.values()))
     edges = np.histogram_bin_edges(pooled, int(np.clip(np.sqrt(len(pooled)), 10, 80)))
-    for index, (label, values) in enumerate(finite.items()):
-        shares, line = 100 * np.histogram(values, edges)[0] / max(len(values), 1), _line(index)
+    for label, values in finite.items():
+        shares, line = 100 * np.histogram(values, edges)[0] / max(len(values), 1), _line(label, [*order, *scores])
         axes.stairs(shares, edges, fill=True, color=line["color"], alpha=0.13)
         axes.stairs(shares, edges, label=label, **line)
     marks = sorted((value, label) for label, value in (thresholds or {}).items() if np.isfinite(value))
@@ -98,7 +107,8 @@ def score_plot(
     return figure
 
 
-def _line(index: int) -> dict:
+def _line(label: str, order: Sequence[str]) -> dict:
+    index = order.index(label)
     return {"color": COLOURS[index % len(COLOURS)], "linestyle": DASHES[index % len(DASHES)], "linewidth": 1.7}
 
 

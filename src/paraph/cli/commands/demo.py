@@ -1,0 +1,48 @@
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from paraph.demo import Demo
+
+FOLDER = Path("paraph-demo")
+STYLES = {"accept": "bold blue", "review": "bold yellow", "reject": "bold red", "unusable": "bold"}
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(demo)
+
+
+def demo(
+    out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where to put the images and reports.")] = FOLDER,
+) -> None:
+    """See Paraph work on generated signatures."""
+    from paraph.demo import run_demo
+
+    _print(run_demo(out))
+
+
+def _print(tour: "Demo") -> None:
+    from rich.text import Text
+
+    from paraph.reports.terminal import print_table
+
+    print(f"Enrolled a generated signer from {len(tour.references)} references, and questioned five images.\n")
+    rows = [
+        [
+            each.title,
+            Text(each.result.decision, STYLES[each.result.decision]),
+            each.score,
+            " ".join(reason.message for reason in each.result.reasons),
+        ]
+        for each in tour.exhibits
+    ]
+    print_table(["Questioned", "Decision", "Score", "Why"], rows, numbers=[2])
+    print("\nA score of +2 is 100 times as probable for a genuine signature as for a forgery.")
+    print("\nOpen a report in your browser to see why:")
+    for each in tour.exhibits:
+        print(f"  {each.report.resolve().as_uri()}")
+    command = ["paraph", "verify", str(tour.exhibits[0].image), "--reference", str(tour.references[0].parent)]
+    print(f"\nThen put your own scans in place of these:\n  {shlex.join(command)}")
