@@ -19,7 +19,7 @@ from paraph.evaluation.metrics import Curve
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart. Dashes do the same in print.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
-DASHES = ("-", "--", "-.", ":")
+DASHES = ("-", "--", "-.")
 TEXT, MUTED, GRID = "#1b2430", "#5b6675", "#e3e7ec"
 DET_TICKS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.4, 0.6)
 FALSE_ACCEPT = "Forgeries accepted (%)"

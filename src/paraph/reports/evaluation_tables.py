@@ -41,33 +41,36 @@ def tables(evaluation: Evaluation) -> list[Table]:
 def _separation_table(evaluation: Evaluation) -> Table:
     kinds = list(evaluation.forgeries.values())
     rows = {
-        "Equal error, global (%)": [_share(each.equal_error_global) for each in kinds],
-        "Equal error, per signer (%)": [_share(each.equal_error_per_signer) for each in kinds],
-        "AUC": [_cell(each.auc, 1, 3) for each in kinds],
-        "Cllr (bits)": [_cell(each.cllr, 1, 2) for each in kinds],
+        "Equal error, global": [_share(each.equal_error_global) for each in kinds],
+        "Equal error, per signer": [_share(each.equal_error_per_signer) for each in kinds],
+        "AUC": [_share(each.auc) for each in kinds],
+        "Cllr, in bits": [_cell(each.cllr, 1, 2) for each in kinds],
     }
     for rate in kinds[0].genuine_accepted_at:
-        label = f"Genuine accepted at {percent(rate)} false accepts (%)"
+        label = f"Accepted at {percent(rate)} FAR"
         rows[label] = [_share(each.genuine_accepted_at[rate]) for each in kinds]
     note = (
         "Ranges are 95% intervals from resampling signers. The global equal error uses one threshold for all. "
-        "The one per signer fits each threshold in hindsight, which no deployment can."
+        "The one per signer fits each threshold in hindsight, which no deployment can. "
+        "Accepted at 1% FAR is the share of genuine signatures that pass when 1% of the forgeries do."
     )
-    return Table("Errors, by kind of forgery", [kind.capitalize() for kind in evaluation.forgeries], rows, note)
+    return Table(
+        "Genuine against each kind of forgery (%)", [kind.capitalize() for kind in evaluation.forgeries], rows, note
+    )
 
 
 def _decision_table(evaluation: Evaluation) -> Table:
     kinds, unusable = evaluation.decisions, Counter(each.kind for each in evaluation.audit.unusable)
     rows = {
-        "Accepted (%)": [_share(each.accept) for each in kinds.values()],
-        "Reviewed (%)": [_share(each.review) for each in kinds.values()],
-        "Rejected (%)": [_share(each.reject) for each in kinds.values()],
-        "Unusable (%)": [_share(each.unusable) for each in kinds.values()],
-        "Unusable images": [Cell(f"{unusable[kind]:,}" if kind in evaluation.images else "") for kind in kinds],
-        "Trials": [Cell(f"{each.trials:,}") for each in kinds.values()],
+        "Accepted": [_share(each.accept) for each in kinds.values()],
+        "Reviewed": [_share(each.review) for each in kinds.values()],
+        "Rejected": [_share(each.reject) for each in kinds.values()],
+        "Unusable": [_share(each.unusable) for each in kinds.values()],
+        "Unusable, files": [Cell(f"{unusable[kind]:,}" if kind in evaluation.images else "") for kind in kinds],
+        "Trials, count": [Cell(f"{each.trials:,}") for each in kinds.values()],
     }
     note = f"Policy: {policy_meaning(evaluation.policy).lower()}."
-    return Table("Decisions, by kind of signature", [kind.capitalize() for kind in kinds], rows, note)
+    return Table("Decisions on each kind of signature (%)", [kind.capitalize() for kind in kinds], rows, note)
 
 
 def _share(estimate: Estimate | None) -> Cell:
@@ -77,4 +80,5 @@ def _share(estimate: Estimate | None) -> Cell:
 def _cell(estimate: Estimate, factor: int, decimals: int) -> Cell:
     numbers = estimate.value, estimate.low, estimate.high
     value, *ends = (f"{factor * each:z.{decimals}f}" for each in numbers if each is not None)
-    return Cell(value, f"({'-'.join(ends)})" if ends else "")
+    # When every signer agrees, resampling finds no spread, which is not to say that there is none.
+    return Cell(value, f"({'-'.join(ends)})" if len(set(ends)) > 1 else "")

@@ -24,7 +24,7 @@ def score_scale(score: float, level: Level, policy: Policy) -> Markup:
     """
     reject_below, accept_from = level.thresholds(policy)
     known = [each for each in (*level.genuine, *level.forged, reject_below, accept_from) if isfinite(each)]
-    spare = max(0.04 * (max(known) - min(known)), 0.1)
+    spare = max(0.07 * (max(known) - min(known)), 0.1)
     low, high = min(known) - spare, max(known) + spare
 
     def place(value: float) -> float:

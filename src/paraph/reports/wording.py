@@ -21,7 +21,7 @@ def score_meaning(score: float, bound: float) -> str:
 
 def policy_meaning(policy: Policy) -> str:
     rejects = f"about {percent(policy.false_reject)} of genuine signatures" if policy.false_reject else "nothing"
-    return f"Accept about {percent(policy.false_accept)} of skilled forgeries, and reject {rejects}"
+    return f"Let about {percent(policy.false_accept)} of skilled forgeries pass, and reject {rejects}"
 
 
 def percent(share: float) -> str:
