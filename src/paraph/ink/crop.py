@@ -3,27 +3,25 @@
 import cv2
 import numpy as np
 
-from paraph.errors import UnusableImage
-from paraph.ink.signature import STROKE_LEVEL, Ink, Pixels
+from paraph.ink.marks import NEIGHBOURS, Box, Marks
+from paraph.ink.signature import Ink
 
 LARGEST_DIAGONAL = 900
-SPECK_SHARE = 0.002
 
 
-def crop_to_strokes(flat: Pixels) -> Ink:
-    """Drop specks and faint grain, then crop."""
-    mask = (flat >= STROKE_LEVEL).view(np.uint8)
-    contours, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
-    least = min(10.0, SPECK_SHARE * sum(map(len, contours)))
-    cv2.drawContours(mask, [each for each in contours if len(each) < least], -1, (0,), cv2.FILLED)
-    near = cv2.dilate(mask, np.ones((3, 3), np.uint8))
-    left, top, width, height = cv2.boundingRect(near)
-    if not width:
-        raise UnusableImage("blank", "The image is blank: it shows no ink.")
-    window = np.s_[top : top + height, left : left + width]
-    pixels = flat[window] * near[window]
-    scale = LARGEST_DIAGONAL / np.hypot(width, height)
+def crop_to_strokes(marks: Marks) -> Ink:
+    """Keep the marks with their soft edges, and no faint grain."""
+    left, top, right, bottom = box = widened(marks.box(), 1, marks.mask.shape)
+    window = np.s_[top:bottom, left:right]
+    pixels = cv2.bitwise_and(marks.pixels[window], cv2.dilate(marks.mask[window], NEIGHBOURS))
+    scale = LARGEST_DIAGONAL / np.hypot(right - left, bottom - top)
     if scale < 1:
-        size = max(1, round(width * scale)), max(1, round(height * scale))
-        pixels = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
-    return Ink(pixels, (left, top, left + width, top + height))
+        size = max(1, round((right - left) * scale)), max(1, round((bottom - top) * scale))
+        # Averaging areas is slow, and only a strong reduction would skip a stroke without it.
+        pixels = cv2.resize(pixels, size, interpolation=cv2.INTER_LINEAR if scale > 0.6 else cv2.INTER_AREA)
+    return Ink(pixels, box)
+
+
+def widened(box: Box, margin: int, shape: tuple[int, ...]) -> Box:
+    left, top, right, bottom = box
+    return max(0, left - margin), max(0, top - margin), min(shape[1], right + margin), min(shape[0], bottom + margin)

@@ -1,0 +1,84 @@
+"""Remove captions and typed names. A small network judges each proposed row, pixel by pixel."""
+
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import cv2
+import numpy as np
+
+from paraph.ink.marks import Marks
+from paraph.ink.rows import Row, find_rows
+from paraph.ink.signature import Pixels
+
+if TYPE_CHECKING:
+    from paraph.inference import Network
+
+NETWORK = Path(__file__).parents[1] / "models" / "cleaner" / "print.onnx"
+# The mean chance of print that condemns a row. Then, along it: a mark of one letter's size, a larger mark, and a
+# pixel of a mark that is partly stroke. Below the last figure, a mark is all stroke.
+SURE_ROW, SURE_SHORT_ROW = 0.75, 0.93
+SURE_LETTER, SURE_MARK, SURE_PIXEL, HANDWRITTEN_MARK = 0.5, 0.85, 0.6, 0.04
+LONG_ROW = 6
+MOST_ROWS = 60
+# In letter heights: the context that the network is shown, and how far a row may run on under the signature.
+CONTEXT, REACH, LONGEST_SAMPLE = 2, 25, 14
+
+
+def remove_print(marks: Marks) -> tuple[Marks, float]:
+    """Also return the height of the printed letters, or 0 if there were none."""
+    marks, heights = _remove_rows(marks, find_rows(marks))
+    if not heights:
+        return marks, 0.0
+    # Where there is print, short words such as "By" are worth a look too.
+    tallest = max(heights)
+    marks, _ = _remove_rows(marks, [row for row in find_rows(marks, fewest=2) if row.height < 1.5 * tallest])
+    return marks, tallest
+
+
+def _remove_rows(marks: Marks, rows: list[Row]) -> tuple[Marks, list[float]]:
+    printed, heights = np.zeros_like(marks.mask), []
+    for row in rows[:MOST_ROWS]:
+        on_outline = tuple(np.array([marks.contour(mark)[0, 0, ::-1] for mark in row.members]).T)
+        if not printed[on_outline].all() and _is_print(marks, row):
+            _mark_print(marks, row, printed)
+            heights.append(row.height)
+    return marks.erased(printed) if heights else marks, heights
+
+
+def _is_print(marks: Marks, row: Row) -> bool:
+    right = min(row.right, row.left + LONGEST_SAMPLE * row.height)
+    strip, affine = row.strip(marks.pixels, row.left - CONTEXT * row.height, right + CONTEXT * row.height)
+    members = row.members[marks.left[row.members] < right]
+    points = cv2.transform(np.concatenate([marks.contour(mark) for mark in members]), cv2.invertAffineTransform(affine))
+    chances = _network()(strip[None, None])[0, 0]
+    chance = chances.take(np.ravel_multi_index(points[:, 0, ::-1].T, chances.shape, mode="clip")).mean()
+    return bool(chance > (SURE_ROW if len(row.members) >= LONG_ROW else SURE_SHORT_ROW))
+
+
+def _mark_print(marks: Marks, row: Row, printed: Pixels) -> None:
+    """Add to `printed` the print along the row's line, be it free or under a stroke."""
+    height, width = printed.shape
+    start, end = max(0, row.left - REACH * row.height), min(width, row.right + REACH * row.height)
+    strip, affine = row.strip(marks.pixels, start - row.height, end)
+    feet = row.level + row.slope * start, row.level + row.slope * end
+    top, bottom = np.clip([min(feet) - 3 * row.height, max(feet) + 2 * row.height], 0, height).astype(int)
+    window = np.s_[top:bottom, int(start) : int(end)]
+    mask = marks.mask[window]
+    if not mask.size:
+        return
+    affine[:, 2] -= int(start), top
+    chances = cv2.warpAffine(_network()(strip[None, None])[0, 0], affine, mask.shape[::-1])[mask > 0]
+    labels = cv2.connectedComponents(mask)[1][mask > 0]
+    areas = np.bincount(labels)[labels]
+    means = np.bincount(labels, chances)[labels] / areas
+    whole = means > np.where(areas < 0.6 * row.height**2, SURE_LETTER, SURE_MARK)
+    found = whole | ((means > HANDWRITTEN_MARK) & (chances > SURE_PIXEL))
+    printed[window][mask > 0] |= found * np.uint8(255)
+
+
+@cache
+def _network() -> "Network":
+    from paraph.inference import Network  # many signatures never need it
+
+    return Network(NETWORK)

@@ -1,0 +1,202 @@
+"""Remove solid ruled lines and boxes. No hand draws as straight and as evenly, so underlines and headlines stay."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from paraph.ink.marks import Choice, Marks
+from paraph.ink.ruling import LEVEL_SLOPE, STEEPEST, Line, erase_lines, hidden_teeth
+
+SHORTEST_LINE = 40
+SEED_TOLERANCE = 1.5
+MOST_LINES, MOST_PIECES = 64, 1000
+# As shares of the ink's extent: a straight piece of outline that is worth a look, and all that continue it.
+SEED_SHARE, SUPPORT_SHARE = 0.07, 0.36
+# How many pixels a line's middle may wander. A nearly level line shows the steps between rows of pixels.
+PERFECT, STEPPED, TYPED, PHOTOGRAPHED = 0.18, 0.31, 0.6, 0.9
+SHORTEST_ALONE = 120
+
+
+@dataclass(frozen=True)
+class Trace:
+    """A line as followed through the ink, and how far its middle wanders from straight."""
+
+    line: Line
+    wander: float
+
+    @property
+    def length(self) -> int:
+        return self.line.end - self.line.start
+
+
+def remove_lines(marks: Marks) -> Marks:
+    long = marks.size >= SHORTEST_LINE / 2
+    if not long.any():
+        return marks
+    left, top, right, bottom = marks.box(long)
+    pieces = _straight_pieces(marks, long)
+    across = _traces(marks, pieces, False, right - left)
+    roomy = top > 3 and bottom < len(marks.mask) - 3
+    lines = [trace.line for trace in across if _is_ruled(trace, marks, right - left, roomy)]
+    extent = max(bottom - top, 0.3 * (right - left))
+    down = _traces(marks, pieces[:, ::-1], True, (bottom - top) / 2 if lines else 1.8 * extent)
+    roomy = left > 3 and right < marks.mask.shape[1] - 3
+    sides = _sides(down, lines) + [trace.line for trace in down if _is_ruled(trace, marks, 1.8 * extent, roomy)]
+    marks = erase_lines(marks, lines + sides + hidden_teeth(marks, sides))
+    return marks.without(_joins(marks, lines) & _joins(marks, sides) & (marks.size < extent / 4)) if sides else marks
+
+
+def _joins(marks: Marks, lines: list[Line]) -> Choice:
+    """Which marks lie at an end of one of `lines`, as a box's rounded corner does."""
+    joined = np.zeros(len(marks), bool)
+    for line in lines:
+        for along in line.start, line.end:
+            x, y = (along, line.level + line.slope * along)[:: -1 if line.upright else 1]
+            joined |= marks.gaps((x, y, x, y)) <= line.thickness + 5
+    return joined
+
+
+def _straight_pieces(marks: Marks, chosen: np.ndarray) -> np.ndarray:
+    """The outlines as straight pieces, indexed by piece, axis and end."""
+    outlines = [marks.contours[index] for index in np.flatnonzero(chosen[marks.owners])]
+    corners = [cv2.approxPolyDP(each, SEED_TOLERANCE, True) for each in outlines if len(each) >= SHORTEST_LINE / 2]
+    if not corners:
+        return np.zeros((0, 2, 2))
+    ends = np.cumsum([len(each) for each in corners])
+    following = np.arange(1, ends[-1] + 1)
+    following[ends - 1] = [0, *ends[:-1]]
+    points = np.concatenate(corners)[:, 0].astype(np.float64)
+    return np.stack([points, points[following]], 2)
+
+
+def _traces(marks: Marks, pieces: np.ndarray, upright: bool, extent: float) -> list[Trace]:
+    """Follow each straight piece of outline that others continue, over enough of `extent`."""
+    run, rise = abs(pieces[:, :, 1] - pieces[:, :, 0]).T
+    run *= (run >= 8) & (rise <= STEEPEST * run)
+    seeds = min(MOST_LINES, np.count_nonzero(run >= max(SHORTEST_LINE / 2, SEED_SHARE * extent)))
+    if not seeds or run.sum() < SUPPORT_SHARE * extent:
+        return []
+    order = (-run).argsort(kind="stable")[: min(MOST_PIECES, np.count_nonzero(run))]
+    x, y, length = pieces[order, 0], pieces[order, 1], run[order]
+    levels, slopes, support = _continued(x, y, length, seeds)
+    untried = support >= extent * np.where(abs(slopes) <= LEVEL_SLOPE, SUPPORT_SHARE, 1.25 * SUPPORT_SHARE)
+    traces = []
+    while untried.any():
+        seed = untried.argmax()
+        line = Line(upright, levels[seed], slopes[seed], int(x[seed].min()), int(x[seed].max()) + 1, 0)
+        if trace := _follow(marks, line):
+            traces.append(trace)
+            line = trace.line
+        near = (abs(y - line.level - line.slope * x) <= line.thickness / 2 + 2) & (x >= line.start) & (x < line.end)
+        untried &= ~near[:seeds].all(1)
+        untried[seed] = False
+    return traces
+
+
+def _continued(x: np.ndarray, y: np.ndarray, length: np.ndarray, seeds: int) -> tuple[np.ndarray, ...]:
+    """For each of the first pieces: the line through it and its like, and the length of those that lie on that."""
+    slope, centre, middle = (y[:, 1] - y[:, 0]) / (x[:, 1] - x[:, 0]), x.sum(1) / 2, y.sum(1) / 2
+    apart = centre - centre[:seeds, None]
+    # A seed's own slope is only known to a pixel or so over its length.
+    like = abs(middle - middle[:seeds, None] - slope[:seeds, None] * apart) <= 1 + abs(apart) / length[:seeds, None]
+    weights = length * (like & (abs(slope - slope[:seeds, None]) * length <= 2))
+    mean_x, mean_y, mean_xx, mean_xy = (
+        weights @ values / weights.sum(1)
+        for values in (centre, middle, centre**2 + length**2 / 12, centre * middle + slope * length**2 / 12)
+    )
+    slopes = (mean_xy - mean_x * mean_y) / (mean_xx - mean_x**2)
+    levels = mean_y - slopes * mean_x
+    misses = abs(middle - levels[:, None] - slopes[:, None] * centre) + abs(slope - slopes[:, None]) * length / 2
+    return levels, slopes, (misses <= 1.1) @ length
+
+
+def _follow(marks: Marks, seed: Line) -> Trace | None:
+    """Fit the middle of the stroke whose edge is `seed`, then extend it as far as there is ink on it."""
+    width = seed.along(marks.mask).shape[1]
+    x, middle, thickness = _cross_sections(marks, seed, 6 + width // 50)
+    if np.count_nonzero(thickness > 0) < len(x) / 3:
+        return None
+    usual = float(np.median(thickness[thickness > 0]))
+    line = replace(seed, start=0, end=width, thickness=usual)
+    centre = (seed.start + seed.end) // 2
+    for extended in False, True, True:
+        if extended:
+            x, middle, thickness = _cross_sections(marks, line, int(usual) + 3)
+            x, middle, thickness = (values[_unbroken(thickness != 0, centre)] for values in (x, middle, thickness))
+        plain = (thickness > 0) & (thickness <= 1.25 * usual + 1)
+        if np.count_nonzero(plain) < max(SHORTEST_LINE / 2, 0.3 * len(x)):
+            return None
+        line = line.through(x[plain], middle[plain])
+        # Ends are left out, for the sake of rounded corners; and averaging hides the steps between pixels.
+        misses = (middle - line.level - line.slope * x)[plain][len(x) // 50 + 1 : -(len(x) // 50 + 1)]
+        wander = float(cv2.blur(misses, (1, 15)).std()) / max(1, len(x) / 900)
+        if extended and wander > 1.5 * PHOTOGRAPHED:
+            break
+    return Trace(replace(line, start=int(x[0]), end=int(x[-1]) + 1), wander)
+
+
+def _cross_sections(marks: Marks, line: Line, reach: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each column's x, and the middle and thickness of the ink on the line: 0 for none, -1 if it runs out of reach."""
+    y, x, inside = line.places(marks.mask, reach)
+    levels = line.along(marks.pixels)[y, x] * inside
+    paper = levels < 128
+    paper[reach] &= paper[reach - 1] & paper[reach + 1]
+    above, below = paper[reach::-1].argmax(0), paper[reach:].argmax(0)
+    rows = np.arange(-reach, reach + 1)[:, None]
+    weights = levels * ((rows >= -above) & (rows <= below)) * np.float32(1 / 255)
+    thickness = weights.sum(0, np.float64)
+    middle = (weights * y).sum(0) / np.maximum(thickness, 1e-6)
+    return x, middle, np.where(paper[reach], 0, np.where((above == 0) | (below == 0), -1, thickness))
+
+
+def _unbroken(inked: np.ndarray, centre: int) -> slice:
+    """The stretch around `centre` with no gap wider than a worn line has."""
+    columns = np.flatnonzero(inked)
+    if not len(columns):
+        return slice(0, 0)
+    gaps = np.flatnonzero(np.diff(columns) > 4 + len(inked) // 100)
+    starts, ends = columns[[0, *gaps + 1]], columns[[*gaps, -1]]
+    stretch = min(int(np.searchsorted(ends, centre)), len(ends) - 1)
+    return slice(starts[stretch], ends[stretch] + 1)
+
+
+def _is_ruled(trace: Trace, marks: Marks, extent: float, roomy: bool) -> bool:
+    """The more a line lies as a form's would, the less straight it need be. A tight crop is not `roomy`."""
+    line, share = trace.line, trace.length / extent
+    if roomy and line.start <= 1 and line.end >= line.along(marks.mask).shape[1] - 1:
+        return trace.wander <= (PHOTOGRAPHED if abs(line.slope) <= 2 * LEVEL_SLOPE else STEPPED)
+    if abs(line.slope) <= LEVEL_SLOPE and share >= 0.7:
+        return trace.wander <= TYPED * min(1, (trace.length / 350) ** 0.5)
+    if trace.length < SHORTEST_ALONE or share < 0.4:
+        return False
+    return trace.wander <= (STEPPED * min(1, (trace.length / 250) ** 0.5) if abs(line.slope) <= 0.015 else PERFECT)
+
+
+def _sides(down: list[Trace], across: list[Line]) -> list[Line]:
+    """The upright lines of boxes and comb fields. A letter's stem may stand on a line too, but it stands alone."""
+    standing = [(trace, ends) for trace in down if trace.wander <= TYPED and (ends := _ends_on(trace, across))]
+    lengths = np.array([trace.length for trace, _ in standing if trace.wander <= STEPPED])
+    return [
+        trace.line
+        for trace, ends in standing
+        if "corner" in ends
+        or (len(ends) > 1 and trace.wander <= PERFECT)
+        or np.count_nonzero(abs(lengths - trace.length) <= 2) >= 3
+    ]
+
+
+def _ends_on(trace: Trace, across: list[Line]) -> list[str]:
+    """Where an upright line ends squarely on a ruled one: at a "corner", which may be rounded, or in its "middle"."""
+    side, ends = trace.line, []
+    for line in across:
+        if abs(side.slope + line.slope) > 0.012 + 0.5 / trace.length:
+            continue
+        for y in side.start, side.end:
+            x, slack = side.level + side.slope * y, line.thickness + 3
+            miss, rounding = abs(line.level + line.slope * x - y), trace.length / 8
+            if max(miss, min(abs(x - line.start), abs(x - line.end))) <= slack + rounding:
+                ends.append("corner")
+            elif miss <= slack and line.start < x < line.end:
+                ends.append("middle")
+    return ends

@@ -1,0 +1,88 @@
+"""A small U-shaped network that tells, for each pixel of a strip, whether it is print."""
+
+import numpy as np
+import torch
+from torch import nn
+from torch.nn import functional
+
+from paraph.ink.rows import BEYOND_THE_EDGE, STRIP_HEIGHT
+from paraph.progress import track
+from paraph.training.strokes.muon import Muon
+
+BATCH, WIDTH = 48, 96
+RATE = 8e-3
+HANDWRITING_WEIGHT = 1.5  # to lose a stroke is worse than to leave a letter
+
+
+def block(inputs, outputs, kernel=3, stride=1, padding=1):
+    convolution = nn.Conv2d(inputs, outputs, kernel, stride, padding, bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+class PrintNetwork(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.fine = block(1, 16, 4, 2)
+        self.middle = nn.Sequential(block(16, 32, stride=2), block(32, 32))
+        self.coarse = block(32, 48, stride=2)
+        self.row = nn.Sequential(block(48, 64, (4, 3), padding=(0, 1)), block(64, 48, (1, 5), padding=(0, 2)))
+        self.to_middle = block(48, 32)
+        self.to_fine = block(32, 16)
+        self.head = nn.Sequential(block(16, 16), nn.Conv2d(16, 4, 1), nn.PixelShuffle(2))
+
+    def forward(self, strips):
+        fine = self.fine(strips)
+        middle = self.middle(fine)
+        coarse = self.coarse(middle)
+        middle = middle + functional.interpolate(self.to_middle(coarse + self.row(coarse)), scale_factor=2.0)
+        return self.head(fine + functional.interpolate(self.to_fine(middle), scale_factor=2.0))
+
+
+def train(mistaken, anywhere, printed, *, steps, rng):
+    network = PrintNetwork().to(memory_format=torch.channels_last)
+    kernels = [each for each in network.parameters() if each.ndim == 4 and each.shape[-1] > 1]
+    rest = [each for each in network.parameters() if each.ndim < 4 or each.shape[-1] == 1]
+    optimisers = [Muon(kernels, RATE, weight_decay=0.05), torch.optim.AdamW(rest, RATE)]
+    # Long rows of handwriting are the ones that pass for print, so they are drawn more often.
+    mistaken = [strip for strip in mistaken for _ in range(min(4, max(1, strip.shape[1] // 40 - 1)))]
+    for step in track(range(steps), "Training"):
+        examples = np.array([_example(mistaken, anywhere, printed, rng) for _ in range(BATCH)])
+        hand, letters = torch.from_numpy(examples[:, :, None]).unbind(1)
+        strips = torch.where(torch.minimum(hand, letters) < 0, BEYOND_THE_EDGE, torch.maximum(hand, letters))
+        is_print = (letters > 2 * hand).float()
+        weights = strips.clamp(min=0) * torch.where(is_print > 0, 1, HANDWRITING_WEIGHT)
+        weights /= (weights.sum((1, 2, 3), keepdim=True) + 50).sqrt()
+        logits = network(strips.contiguous(memory_format=torch.channels_last))
+        loss = functional.binary_cross_entropy_with_logits(logits, is_print, weights, reduction="sum") / weights.sum()
+        network.zero_grad()
+        loss.backward()
+        for optimiser in optimisers:
+            optimiser.param_groups[0]["lr"] = RATE * min((step + 1) / 30, 1, (steps - step) / (0.7 * steps))
+            optimiser.step()
+    return nn.Sequential(network, nn.Sigmoid()).eval()
+
+
+def _example(mistaken, anywhere, printed, rng):
+    """Two layers, handwriting and print: either alone, side by side, or one across the other."""
+    kind, nothing = rng.random(), np.zeros((STRIP_HEIGHT, WIDTH), np.float32)
+    if kind < 0.42:
+        hand = _window(mistaken if kind < 0.36 else anywhere, rng)
+        return hand[:, :: rng.choice([1, 1, -1])], nothing
+    letters = _window(printed, rng)
+    if kind < 0.57:
+        return nothing, letters
+    hand = _window(anywhere if kind < 0.92 else mistaken, rng).clip(0)
+    if kind > 0.8:
+        seam = rng.integers(20, WIDTH - 20)
+        before = (np.arange(WIDTH) < seam) ^ (rng.random() < 0.5)
+        hand, letters = hand * before, np.minimum(letters, ~before)
+    return hand, letters
+
+
+def _window(strips, rng):
+    strip = strips[rng.integers(len(strips))]
+    spare = strip.shape[1] - WIDTH
+    if spare < 0:
+        before = rng.integers(1 - spare)
+        return np.pad(strip, ((0, 0), (before, -spare - before)), "edge").astype(np.float32)
+    return strip[:, (start := rng.integers(spare + 1)) : start + WIDTH].astype(np.float32)
