@@ -1,0 +1,86 @@
+"""Enrol many signers from a folder or a CSV file."""
+
+import os
+import re
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+
+from paraph.errors import ParaphError
+from paraph.images import SUFFIXES
+from paraph.ink.zone import Zone, parse_zone
+from paraph.registry.enrolment import Offer, enrol
+from paraph.registry.errors import Unavailable
+from paraph.registry.originals import checked_place
+from paraph.registry.records import Enrolment
+from paraph.registry.registry import Registry
+from paraph.registry.text import actor, signer_id
+from paraph.tables import Row, named_file, read_rows
+
+MOST_THREADS = 4  # more only wait for the interpreter
+
+
+def read_offers(source: Path, page: int | None = None, zone: Zone | None = None) -> dict[str, list[Offer]]:
+    """Each signer's images, from one subfolder for each, or from the columns `signer` and `image`."""
+    offers: dict[str, list[Offer]] = {}
+    if source.is_dir():
+        for folder in sorted(each for each in source.iterdir() if each.is_dir() and not _is_hidden(each)):
+            offers[folder.name] = [Offer(str(file), page=page, zone=zone) for file in images_in(folder)]
+    else:
+        for row in read_rows(source, ["signer", "image"]):
+            try:
+                signer, (own_page, own_zone) = signer_id(row.cells["signer"]), place_of(row)
+                if not row.cells["image"]:
+                    raise ParaphError("The image cell is empty. Name a file, or remove the row.")
+            except ParaphError as error:
+                raise ParaphError(f"{source}, line {row.line}: {error}") from error
+            file = str(named_file(source, row.cells["image"]))
+            offers.setdefault(signer, []).append(Offer(file, page=own_page or page, zone=own_zone or zone))
+    if not offers:
+        raise ParaphError(f"{source} holds no signers. Give a folder with a subfolder for each, or a CSV with rows.")
+    return offers
+
+
+def images_in(folder: Path) -> list[Path]:
+    """Not those in subfolders, where a corpus keeps its forgeries."""
+    return sorted(file for file in folder.iterdir() if file.suffix.lower() in SUFFIXES and not _is_hidden(file))
+
+
+def place_of(row: Row) -> tuple[int | None, Zone | None]:
+    """The optional columns `page` and `zone`."""
+    page, zone = row.cells.get("page", ""), row.cells.get("zone", "")
+    whole = re.fullmatch(r"(\d{1,9})(?:[.,]0{1,2})?", page)  # a column with gaps is often saved as 2.0
+    if page and not whole:
+        raise ParaphError(f"The page {page!r} is not a whole number.")
+    return checked_place(int(whole[1]) if whole else None, parse_zone(zone) if zone else None)
+
+
+def enrol_all(
+    registry: Registry, offers: dict[str, list[Offer]], *, by: str | None = None
+) -> Iterator[tuple[str, Enrolment | ParaphError]]:
+    """Each signer's enrolment, or the reason why that signer was left as they were."""
+    verifier, name = registry.verifier, actor(by)
+
+    def attempt(signer: str) -> tuple[str, Enrolment | ParaphError]:
+        try:
+            return signer, enrol(registry.database, verifier, signer_id(signer), offers[signer], name)
+        except Unavailable:
+            raise
+        except ParaphError as error:
+            return signer, error
+        except OSError as error:
+            return signer, ParaphError(f"{error.filename}: {error.strerror}.")
+
+    threads = min(os.cpu_count() or 1, MOST_THREADS)
+    with ThreadPoolExecutor(threads) as pool:
+        running: deque[Future] = deque()
+        for signer in offers:
+            running.append(pool.submit(attempt, signer))
+            if len(running) > 2 * threads:
+                yield running.popleft().result()
+        yield from (each.result() for each in running)
+
+
+def _is_hidden(path: Path) -> bool:
+    return path.name.startswith((".", "__MACOSX"))

@@ -1,0 +1,93 @@
+"""The original files. Each is stored once, under its SHA-256, for as long as a reference or case needs it."""
+
+import hashlib
+import io
+import os
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, cast
+
+from PIL import Image
+from sqlalchemy import Connection, bindparam, delete, exists, insert, select
+
+from paraph.errors import ParaphError
+from paraph.images import ImageSource, open_document
+from paraph.images.limits import MOST_PAGES, check_bytes
+from paraph.ink.zone import Zone, checked_zone
+from paraph.registry.errors import NotFound
+from paraph.registry.schema import cases, images, references
+from paraph.template import Template
+
+CHUNK_BYTES = 1 << 16
+_STORED = select(images.c.digest).where(images.c.digest.in_(bindparam("digests", expanding=True)))
+
+
+@dataclass(frozen=True, repr=False)
+class Original:
+    data: bytes
+    digest: str
+
+
+def read_original(source: ImageSource) -> Original:
+    """A file as it is, or pixels in a lossless encoding."""
+    if isinstance(source, Template):
+        raise ParaphError("The registry keeps original images, which outlast a model. Pass the image, not a template.")
+    if isinstance(source, str | os.PathLike):
+        with Path(source).open("rb") as file:
+            check_bytes(os.fstat(file.fileno()).st_size)
+            data = _read(file)
+    elif isinstance(source, bytes | bytearray | memoryview):
+        check_bytes(len(data := bytes(source)))
+    elif hasattr(source, "read") and not isinstance(source, io.TextIOBase):
+        data = _read(cast(IO[bytes], source))
+    else:
+        data = _encode(source)
+    return Original(data, hashlib.sha256(data).hexdigest())
+
+
+def checked_place(page: int | None, zone: Zone | None) -> tuple[int | None, Zone | None]:
+    """A page and zone in the one form in which they are stored and compared."""
+    if page is not None and not 0 < page <= MOST_PAGES:
+        raise ParaphError(f"Pages count from 1 to {MOST_PAGES}, so there is no page {page}.")
+    return page and int(page), None if zone is None else checked_zone([float(side) for side in zone])
+
+
+def store(connection: Connection, originals: Iterable[Original]) -> set[str]:
+    """Return the digests of those that were there already."""
+    wanted = {each.digest: each.data for each in originals}
+    known = set(connection.scalars(_STORED, {"digests": list(wanted)}))
+    if new := [{"digest": digest, "data": data} for digest, data in wanted.items() if digest not in known]:
+        connection.execute(insert(images), new)
+    return known
+
+
+def load(connection: Connection, digest: str | None) -> bytes:
+    data = connection.scalar(select(images.c.data).where(images.c.digest == digest))
+    if data is None:
+        raise NotFound("No image is stored: the case was logged without one, or has been purged or erased.")
+    return data
+
+
+def drop_unused(connection: Connection, digests: Collection[str | None]) -> None:
+    unused = [~exists().where(table.c.image == images.c.digest) for table in (references, cases)]
+    if rows := [{"unused": digest} for digest in set(digests) if digest]:
+        connection.execute(delete(images).where(images.c.digest == bindparam("unused"), *unused), rows)
+
+
+def _read(file: IO[bytes]) -> bytes:
+    if hasattr(file, "seekable") and file.seekable():
+        file.seek(0)
+    copy = io.BytesIO()
+    while chunk := file.read(CHUNK_BYTES):
+        check_bytes(copy.tell() + len(chunk))
+        copy.write(chunk)
+    return copy.getvalue()
+
+
+def _encode(source: ImageSource) -> bytes:
+    with open_document(source) as document:
+        page = document.page(1)
+    file = io.BytesIO()
+    Image.fromarray(page.grey if page.colour is None else page.colour).save(file, "PNG", compress_level=1)
+    return file.getvalue()

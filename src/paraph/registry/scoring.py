@@ -1,0 +1,59 @@
+"""Score one question against stored references. It touches no database, so it can run on any machine."""
+
+from dataclasses import dataclass, replace
+
+from paraph.decision.policy import Policy
+from paraph.decision.result import Decision, Result
+from paraph.errors import UnusableImage
+from paraph.ink.zone import Zone
+from paraph.reasons import Reason
+from paraph.registry.errors import NotFound
+from paraph.registry.profiles import Profiles, ReferenceIds
+from paraph.registry.sightings import sketch_of
+from paraph.registry.templates import TemplateSource
+from paraph.verifier import Verifier
+
+BEST_LAST = (Decision.UNUSABLE, Decision.REJECT, Decision.REVIEW, Decision.ACCEPT)
+
+
+@dataclass(frozen=True, repr=False)
+class Question:
+    """Did any of these signers, each given with their references, sign the image?"""
+
+    image: bytes
+    page: int | None
+    zone: Zone | None
+    references: dict[str, ReferenceIds]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    result: Result
+    signer: str | None = None
+    reference_ids: ReferenceIds = ()
+    sketch: bytes | None = None
+
+
+def answer(question: Question, profiles: Profiles, source: TemplateSource) -> Verdict:
+    """The verdict for the signer who matches best."""
+    verifier = profiles.verifier
+    # A forger gets one chance for each permitted signer, so they share the false-accept rate.
+    policy = replace(verifier.policy, false_accept=verifier.policy.false_accept / len(question.references))
+    try:
+        template = verifier.extract(question.image, page=question.page, zone=question.zone)
+    except UnusableImage as error:
+        signer, ids = next(iter(question.references.items()))
+        return Verdict(unscored(verifier, error.reason, policy, len(ids)), signer, ids)
+    sketch, verdicts = sketch_of(template), []
+    for signer, ids in question.references.items():
+        try:
+            profile = profiles.get(ids, source)
+        except NotFound as error:
+            return Verdict(unscored(verifier, Reason("no_references", f"{signer}: {error}"), policy))
+        verdicts.append(Verdict(verifier.verify(template, profile, policy=policy), signer, ids, sketch))
+    return max(verdicts, key=lambda each: (BEST_LAST.index(each.result.decision), each.result.score))
+
+
+def unscored(verifier: Verifier, reason: Reason, policy: Policy | None = None, references: int = 0) -> Result:
+    model = verifier.model
+    return Result(Decision.UNUSABLE, None, (reason,), references, model.name.value, model.id, policy or verifier.policy)

@@ -1,0 +1,71 @@
+"""Templates are a cache: one for each reference and method, made again whenever the model changes."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Protocol
+
+from sqlalchemy import Connection, and_, bindparam, delete, insert, select
+
+from paraph.ink.zone import Zone
+from paraph.model import Model
+from paraph.registry import originals
+from paraph.registry.database import Database
+from paraph.registry.schema import references, templates
+
+_CURRENT = and_(templates.c.reference == references.c.id, templates.c.key == bindparam("key"))
+_FETCH = (
+    select(*references.c["id", "name", "image", "page", "zone"], templates.c.data)
+    .outerjoin(templates, _CURRENT)
+    .where(references.c.id.in_(bindparam("ids", expanding=True)))
+)
+
+
+@dataclass(frozen=True, repr=False)
+class Material:
+    """What one reference's template is made of: `data` is the template if `cached`, else the original."""
+
+    name: str
+    cached: bool
+    data: bytes
+    page: int | None
+    zone: Zone | None
+
+
+class TemplateSource(Protocol):
+    def fetch(self, ids: Collection[int]) -> dict[int, Material]:
+        """The references that still exist among `ids`."""
+
+    def keep(self, made: Mapping[int, bytes]) -> None:
+        """Cache the templates that had to be made."""
+
+
+class StoredTemplates:
+    def __init__(self, database: Database, model: Model) -> None:
+        self._database, self._model = database, model
+
+    def fetch(self, ids: Collection[int]) -> dict[int, Material]:
+        with self._database.reading() as connection:
+            rows = connection.execute(_FETCH, {"ids": list(ids), "key": self._model.template_key}).all()
+            return {
+                row.id: Material(
+                    row.name,
+                    row.data is not None,
+                    row.data or originals.load(connection, row.image),
+                    row.page,
+                    row.zone and tuple(row.zone),
+                )
+                for row in rows
+            }
+
+    def keep(self, made: Mapping[int, bytes]) -> None:
+        with self._database.writing() as connection:
+            store_templates(connection, self._model, made)
+
+
+def store_templates(connection: Connection, model: Model, made: Mapping[int, bytes]) -> None:
+    method, key = model.name.value, model.template_key
+    # The signer may have been erased while these were made.
+    if ids := connection.scalars(select(references.c.id).where(references.c.id.in_(list(made)))).all():
+        connection.execute(delete(templates).where(templates.c.reference.in_(ids), templates.c.method == method))
+        rows = [{"reference": each, "method": method, "key": key, "data": made[each]} for each in ids]
+        connection.execute(insert(templates), rows)

@@ -1,0 +1,58 @@
+"""The text that callers store: both databases must keep it exactly, and a terminal must be able to show it."""
+
+import getpass
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from paraph.errors import ParaphError
+
+LONGEST_NAME, LONGEST_NOTE = 200, 4000
+MOST_SIGNERS = 50
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def checked_name(text: str, what: str) -> str:
+    """One trimmed line, in which an accent is the same however it was typed."""
+    if not isinstance(text, str):
+        raise ParaphError(f"{what} must be text, not {text!r}. Put it in quotes.")
+    name = unicodedata.normalize("NFC", text.strip())
+    if not 0 < len(name) <= LONGEST_NAME or UNPRINTABLE.search(name):
+        raise ParaphError(f"{what} must be 1 to {LONGEST_NAME} printable characters, not {text[:LONGEST_NAME]!r}.")
+    return name
+
+
+def signer_id(text: str) -> str:
+    return checked_name(text, "A signer's ID")
+
+
+def permitted_signers(ids: Iterable[str]) -> tuple[str, ...]:
+    distinct = tuple(dict.fromkeys(map(signer_id, ids)))
+    if not 0 < len(distinct) <= MOST_SIGNERS:
+        raise ParaphError(f"A case names 1 to {MOST_SIGNERS} permitted signers, not {len(distinct)}.")
+    return distinct
+
+
+def scoped_key(key: str | None, by: str) -> str | None:
+    """An idempotency key as it is stored, so that two people's keys never meet."""
+    return None if key is None else f"{by}\n{checked_name(key, 'An idempotency key')}"
+
+
+def checked_note(text: str) -> str:
+    if len(text) > LONGEST_NOTE:
+        raise ParaphError(f"A note may have {LONGEST_NOTE} characters, not {len(text)}. Shorten it.")
+    return "\n".join(printable(line.expandtabs()) for line in text.strip().splitlines())
+
+
+def printable(text: str) -> str:
+    return UNPRINTABLE.sub("\ufffd", text)
+
+
+def actor(name: str | None) -> str:
+    """Who acts: `name`, or else the user of this process."""
+    if name is not None:
+        return checked_name(name, "A person's name")
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return "unnamed"
