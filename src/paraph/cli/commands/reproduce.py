@@ -21,12 +21,12 @@ def register(app: typer.Typer) -> None:
 
 
 def bertolini(corpora: Corpora, out: Out, seed: options.Seed = 0, quick: Quick = False) -> None:
-    """Bertolini et al. (2010): ensembles of graphometric classifiers."""
+    """Ensembles of graphometric classifiers (2010)."""
     _reproduce("bertolini", corpora, out, seed, quick)
 
 
 def sabourin(corpora: Corpora, out: Out, seed: options.Seed = 0, quick: Quick = False) -> None:
-    """Sabourin and Genest (1994): voting among shadow-code classifiers."""
+    """Voting among shadow-code classifiers (1994)."""
     _reproduce("sabourin", corpora, out, seed, quick)
 
 
