@@ -55,4 +55,4 @@ def _planes(dimensions: int) -> NDArray[np.float32]:
 
 def _likeness(first: NDArray[np.int8], second: NDArray[np.int8]) -> float:
     a, b = first.astype(np.float32), second.astype(np.float32)
-    return float(a @ b / max(np.linalg.norm(a) * np.linalg.norm(b), 1e-9))
+    return float(a @ b / max(float(np.linalg.norm(a) * np.linalg.norm(b)), 1e-9))

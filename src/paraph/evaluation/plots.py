@@ -6,6 +6,7 @@ Plots that are given the same `order` of labels draw each label in the same colo
 import io
 from collections.abc import Mapping, Sequence
 from statistics import NormalDist
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -43,7 +44,7 @@ def styled(axes: Axes, xlabel: str, ylabel: str) -> Axes:
     return axes
 
 
-def add_legend(axes: Axes, place: str = "best") -> None:
+def add_legend(axes: Axes, place: Any = "best") -> None:
     axes.legend(loc=place, fontsize=9, labelcolor=TEXT, edgecolor="none", framealpha=0.85)
 
 

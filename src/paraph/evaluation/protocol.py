@@ -99,7 +99,8 @@ class _Examiner:
             enrolled = dict(usable[index] for index in rng.permutation(len(usable))[: self.protocol.references])
             profile, paths = self.verifier.enroll(enrolled.values()), tuple(sample.path for sample in enrolled)
             asked = [(sample.kind.value, sample, image) for sample, image in images.items() if sample not in enrolled]
-            asked += [(RANDOM, *others[index]) for index in rng.permutation(len(others))[:RANDOM_PER_DRAW]]
+            drawn = [others[index] for index in rng.permutation(len(others))[:RANDOM_PER_DRAW]]
+            asked += [(RANDOM, sample, image) for sample, image in drawn]
             for kind, sample, image in asked:
                 yield Trial(own.signer, draw, kind, sample.path, *self._answer(image, profile), paths)
 

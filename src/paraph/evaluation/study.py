@@ -80,7 +80,7 @@ def evaluate(samples: Sequence[Sample], verifier: Verifier, protocol: Protocol |
         )
     kinds, tested = {trial.kind for trial in trials}, {trial.signer for trial in trials}
     if kinds.isdisjoint(FORGERY_KINDS):
-        raise ParaphError("There is nothing to tell the genuine signatures from. Add forgeries, or a second signer.")
+        raise ParaphError("The corpus has no forgeries to measure against. Add forgeries, or a signer of another name.")
     rates = sorted({*FALSE_ACCEPT_RATES, policy.false_accept})
     return Evaluation(
         method=model.name.value,

@@ -10,7 +10,7 @@ def shown_score(score: float, bound: float) -> str:
 
 
 def score_meaning(score: float, bound: float) -> str:
-    ratio = float(f"{10 ** min(abs(score), bound):.2g}")
+    ratio = float(f"{10 ** round(min(abs(score), bound), 1):.2g}")
     if ratio < 1.5:
         return "This likeness is about as probable for a genuine signature as for a skilled forgery."
     kinds = ["a genuine signature", "a skilled forgery"]

@@ -30,7 +30,7 @@ def _print(tour: "Demo") -> None:
     from paraph.reports.terminal import print_table
 
     print(f"Enrolled a generated signer from {len(tour.references)} references, and questioned five images.\n")
-    rows = [
+    rows: list[list[str | Text]] = [
         [
             each.title,
             Text(each.result.decision, STYLES[each.result.decision]),
