@@ -63,7 +63,7 @@ class Pen:
         flow = (1.35 * SPACING * np.sqrt(pressure) / self.radius).astype(np.float32)[:, None, None]
         ink = (radius + 0.3 - distance).clip(0, 1) * flow
         cells = rows[:, :, None] * width + columns[:, None, :]
-        return np.bincount(cells.ravel(), ink.ravel(), width * height).reshape(height, width)
+        return np.asarray(np.bincount(cells.ravel(), ink.ravel(), width * height), float).reshape(height, width)
 
 
 def _wander(along: Floats, wavelength: float, rng: np.random.Generator) -> Floats:

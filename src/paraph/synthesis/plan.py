@@ -80,7 +80,8 @@ def _capital(letter: str, style: Style, departures: Sequence[Departure]) -> Poin
 def _small(shape: str, style: Style, height: float, departures: Sequence[Departure]) -> Points:
     points = _departed(shape, departures, 0.45)
     body = np.clip(points.imag, 0, 1)
-    return points.real * style.width + 1j * (body * height + (points.imag - body) * style.loop_height)
+    y = body * height + (points.imag - body) * style.loop_height
+    return np.asarray(points.real * style.width + 1j * y, complex)
 
 
 def _flourish(style: Style, length: float, departures: Sequence[Departure]) -> Points:

@@ -62,7 +62,7 @@ class ShadowCode:
         """A shadow does not say which stroke cast it."""
 
     def save(self, folder: Path) -> None:
-        arrays = {"codes": self.cohort.codes.astype(np.float16), "signers": self.cohort.signers}
+        arrays: Features = {"codes": self.cohort.codes.astype(np.float16), "signers": self.cohort.signers}
         (folder / WEIGHTS).write_bytes(save(arrays, {"settings": json.dumps(asdict(self.settings))}))
 
     def _distances(self, first: Codes, second: Codes) -> classifiers.Floats:
