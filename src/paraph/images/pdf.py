@@ -14,6 +14,8 @@ from paraph.images.limits import HALVED_FROM, LONGEST_SIDE, check_pages, check_p
 from paraph.images.page import Page, page_of
 
 PIXELS_PER_POINT = 300 / 72
+# Page and scan are drawn this much smaller, or PDFium would round a side up by a pixel and so blur the scan.
+HAIR = 1e-6
 # PDFium is not thread-safe, even across documents. Its objects are closed under the lock too, never by the collector.
 _PDFIUM = threading.RLock()
 
@@ -40,13 +42,18 @@ class PdfFile:
     def read(self, number: int, long_side: int | None) -> Page:
         with _PDFIUM, closing(self._pdf[number - 1]) as page:
             width, height = page.get_size()
-            own = drawn = _resolution(page)
+            own = PIXELS_PER_POINT
+            if (scan := _scan_on(page)) is not None:
+                own = float(np.divide(scan.get_px_size(), _points(scan)).max())
+                scan.set_matrix(
+                    pdfium.PdfMatrix(1 - 4 * HAIR, 0, 0, 1 - 4 * HAIR, 2 * HAIR, 2 * HAIR).multiply(scan.get_matrix())
+                )
+            drawn = own
             while width * height * drawn**2 >= HALVED_FROM or max(width, height) * drawn > LONGEST_SIDE:
                 drawn /= 2
             if long_side:
                 drawn = min(drawn, long_side / max(width, height))
-            # A hair less, or rounding up would add a pixel and resample a scan.
-            with closing(page.render(drawn * (1 - 1e-6), grayscale=bool(long_side), rev_byteorder=True)) as bitmap:
+            with closing(page.render(drawn * (1 - HAIR), grayscale=bool(long_side), rev_byteorder=True)) as bitmap:
                 pixels = np.array(bitmap.to_numpy())
         return page_of(pixels, number, own / drawn)
 
@@ -55,8 +62,8 @@ class PdfFile:
             self._pdf.close()
 
 
-def _resolution(page: pdfium.PdfPage) -> float:
-    """Pixels per point: a scan's own, and 300 dpi for any other page. Refuses images that are too large."""
+def _scan_on(page: pdfium.PdfPage) -> pdfium.PdfImage | None:
+    """The one image that the page only wraps, if so. Refuses images that are too large."""
     images, kinds = [], set()
     for part in page.get_objects():
         kinds.add(part.type)
@@ -64,17 +71,15 @@ def _resolution(page: pdfium.PdfPage) -> float:
             check_pixels(*part.get_px_size())
             images.append(part)
     if len(images) != 1 or raw.FPDF_PAGEOBJ_PATH in kinds or raw.FPDFPage_GetAnnotCount(page):
-        return PIXELS_PER_POINT
-    part, matrix = images[0], images[0].get_matrix()
-    while part := part.container:
-        matrix = matrix.multiply(part.get_matrix())
-    (columns, rows), across, down = (
-        images[0].get_px_size(),
-        math.hypot(matrix.a, matrix.b),
-        math.hypot(matrix.c, matrix.d),
-    )
+        return None
     # Text beside a small image is a typed page. Text over a whole-page image is that scan's recognised words.
     least_area = 0.8 * math.prod(page.get_size()) if raw.FPDF_PAGEOBJ_TEXT in kinds else 0
-    if not (columns and rows and least_area < across * down < math.inf):
-        return PIXELS_PER_POINT
-    return max(columns / across, rows / down)
+    return images[0] if all(images[0].get_px_size()) and least_area < math.prod(_points(images[0])) < math.inf else None
+
+
+def _points(image: pdfium.PdfImage) -> tuple[float, float]:
+    """The lengths of an image's sides on its page."""
+    part, matrix = image, image.get_matrix()
+    while (part := part.container) is not None:
+        matrix = matrix.multiply(part.get_matrix())
+    return math.hypot(matrix.a, matrix.b), math.hypot(matrix.c, matrix.d)

@@ -1,0 +1,93 @@
+"""Search the pages of a document, one at a time."""
+
+from collections.abc import Sequence
+
+from paraph.errors import UnusableImage
+from paraph.images import Document, ImageSource, Page, open_document
+from paraph.ink.clean import clean
+from paraph.ink.locate.box import Box, Sides, area, clipped, moved, scaled
+from paraph.ink.locate.crops import SPARSE_PAGE_PIXELS, is_crop
+from paraph.ink.locate.detect import detect
+from paraph.ink.locate.extent import Extent
+from paraph.ink.locate.view import LONG_SIDE
+from paraph.ink.zone import Zone, checked_zone
+
+LEAST_CONFIDENCE = 0.5
+LEAST_CONFIDENCE_IN_ZONE = 0.3
+CLOSE_UP_SHARE = 0.3
+CHEQUE_ASPECTS = 1.9, 2.9
+
+
+def locate(image: ImageSource, *, page: int | None = None, zone: Zone | None = None) -> list[Box]:
+    """Find the signatures in a crop, a page or a whole document, most confident first.
+
+    Pages count from 1. A `zone` is (left, top, right, bottom), in shares of the page.
+    Raises `UnusableImage` for content that cannot be read.
+    """
+    zone = None if zone is None else checked_zone(zone)
+    with open_document(image) as document:
+        return search(document, page_numbers(document, page), zone)
+
+
+def page_numbers(document: Document, page: int | None) -> Sequence[int]:
+    return range(1, document.page_count + 1) if page is None else [page]
+
+
+def search(document: Document, numbers: Sequence[int], zone: Zone | None) -> list[Box]:
+    """Boxes in their pages' own pixels, most confident first."""
+    boxes = []
+    for number in numbers:
+        page = document.page(number, long_side=2 * LONG_SIDE if len(numbers) > 1 else None)
+        boxes += [box.at(scaled(box.sides, page.scale)) for box in _signatures_on(page, zone)]
+    return sorted(boxes, key=lambda box: -box.confidence)
+
+
+def zone_sides(page: Page, zone: Zone | None) -> Sides:
+    height, width = page.grey.shape
+    left, top, right, bottom = zone or (0, 0, 1, 1)
+    return scaled((left * width, top * height, right * width, bottom * height), 1)
+
+
+def confident_boxes(page: Page, zone: Zone | None) -> list[Box]:
+    """What the network finds, in the pixels of `page.grey`. It sees the whole page, since the setting tells much."""
+    bounds, boxes = zone_sides(page, zone), detect(page)
+    if zone is None:
+        boxes = _without_payees([box for box in boxes if box.confidence >= LEAST_CONFIDENCE], page)
+    else:
+        boxes = [box for box in boxes if box.confidence >= LEAST_CONFIDENCE_IN_ZONE and _share(box, bounds) > 0.4]
+        boxes = [box for box in boxes if box.confidence >= LEAST_CONFIDENCE] or boxes[:1]
+    return [box.at(clipped(Extent.around(page, box.sides).fitted(), bounds)) for box in boxes]
+
+
+def _signatures_on(page: Page, zone: Zone | None) -> list[Box]:
+    bounds = zone_sides(page, zone)
+    region = page.cut(*bounds)
+    if zone is not None and not is_crop(page.grey) and (boxes := confident_boxes(page, zone)):
+        return boxes
+    boxes = _signatures_in(region) if zone is None or is_crop(region.grey) else []
+    return [box.at(moved(box.sides, *bounds[:2])) for box in boxes]
+
+
+def _signatures_in(region: Page) -> list[Box]:
+    if not is_crop(region.grey):
+        return confident_boxes(region, None)
+    try:
+        left, top, right, bottom = clean(region).box
+    except UnusableImage:
+        return []
+    # A small mark on an empty page may as well be a note or a stamp; the network can tell.
+    is_small = max(right - left, bottom - top) < CLOSE_UP_SHARE * max(region.grey.shape)
+    if is_small and region.grey.size >= SPARSE_PAGE_PIXELS:
+        return confident_boxes(region, None)
+    return [Box(left, top, right, bottom, region.number, LEAST_CONFIDENCE)]
+
+
+def _without_payees(boxes: list[Box], page: Page) -> list[Box]:
+    """A cheque is signed in its lower half. A name written above such a signature is the payee's."""
+    height, width = page.grey.shape
+    lower = [box for box in boxes if box.top + box.bottom > height]
+    return lower if lower and CHEQUE_ASPECTS[0] < width / height < CHEQUE_ASPECTS[1] else boxes
+
+
+def _share(box: Box, bounds: Sides) -> float:
+    return area(clipped(box.sides, bounds)) / area(box.sides)
