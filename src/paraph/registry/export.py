@@ -49,14 +49,19 @@ def private_file(path: Path, database: Database) -> Iterator[IO[bytes]]:
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f"{path.name}.partial")
     partial.unlink(missing_ok=True)  # left by a run that was killed
+    descriptor = os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+    own = os.fstat(descriptor)
     try:
-        with os.fdopen(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+        with os.fdopen(descriptor, "wb") as file:
             yield file
             file.flush()
-            os.fsync(file.fileno())
+            os.fsync(descriptor)
+        if not _is_file(partial, own):
+            raise ParaphError(f"Another run took over the writing of {path}. Let that one finish.")
         partial.replace(path)
     finally:
-        partial.unlink(missing_ok=True)
+        if _is_file(partial, own):
+            partial.unlink()
 
 
 def write_signer(signers: Signers, cases: Cases, signer: str, file: IO[bytes]) -> None:
@@ -106,3 +111,7 @@ def _case_cells(case: Case) -> tuple[Any, ...]:
 def _write_image(archive: zipfile.ZipFile, stem: str, data: bytes) -> None:
     extension = next((name for name, start in FILE_STARTS.items() if re.match(start, data, re.DOTALL)), "bin")
     archive.writestr(f"{stem}.{extension}", data)
+
+
+def _is_file(path: Path, wanted: os.stat_result) -> bool:
+    return path.exists() and os.path.samestat(path.stat(), wanted)

@@ -17,7 +17,7 @@ from paraph.registry import originals, schema
 from paraph.registry.errors import Conflict
 from paraph.registry.originals import Original
 from paraph.registry.records import Case, Status
-from paraph.registry.rows import load_case
+from paraph.registry.rows import load_cases
 from paraph.registry.scoring import Verdict
 from paraph.registry.sightings import Lookout, Sighting, mark_of
 
@@ -67,7 +67,9 @@ def already_logged(connection: Connection, submissions: Collection[Submission]) 
     for row in rows:
         if row.request != requests[row.key]:
             raise Conflict(f"This idempotency key was used for another request, case {row.id}. Use a new key.")
-    return {row.key: load_case(connection, row.id) for row in rows}
+    keys = {row.id: row.key for row in rows}
+    found = load_cases(connection, select(schema.cases).where(schema.cases.c.id.in_(keys))) if keys else []
+    return {keys[case.id]: case for case in found}
 
 
 def log_cases(connection: Connection, scored: Sequence[tuple[Submission, Verdict]], audit_share: float) -> list[Case]:

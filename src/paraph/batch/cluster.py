@@ -1,0 +1,123 @@
+"""Score on a Dask cluster. The model, images and templates all travel with the work."""
+
+import tempfile
+import warnings
+from collections.abc import Collection, Mapping
+from concurrent.futures import CancelledError
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from distributed import Client, Future, KilledWorker
+
+from paraph.batch.scorers import Pending, answer_all, crashed
+from paraph.decision.policy import Policy
+from paraph.errors import ParaphError
+from paraph.registry import Registry
+from paraph.registry.profiles import Profiles
+from paraph.registry.scoring import Question, Verdict
+from paraph.registry.templates import Material
+from paraph.verifier import Verifier
+
+PATIENCE = 60  # seconds to wait for a worker
+
+
+@dataclass(repr=False)
+class Kit:
+    """The model's files. Dask copies them to each worker, and drops them there when the client goes."""
+
+    files: dict[str, bytes]
+    policy: Policy
+    template_key: str
+
+    @cached_property
+    def profiles(self) -> Profiles:
+        self._folder = tempfile.TemporaryDirectory(prefix="paraph-")
+        for name, data in self.files.items():
+            Path(self._folder.name, name).write_bytes(data)
+        verifier = Verifier(model=self._folder.name, policy=self.policy)
+        if verifier.model.template_key != self.template_key:
+            raise ParaphError("A worker runs another version of Paraph. Install the same one everywhere.")
+        return Profiles(verifier)
+
+    def __reduce__(self) -> tuple:
+        return Kit, (self.files, self.policy, self.template_key)
+
+
+@dataclass(repr=False)
+class Parcel:
+    """Questions with their references. It stands in for the registry, which a worker cannot reach."""
+
+    questions: list[Question]
+    materials: dict[int, Material]
+    made: dict[int, bytes] = field(default_factory=dict)
+
+    def fetch(self, ids: Collection[int]) -> dict[int, Material]:
+        return {each: self.materials[each] for each in ids if each in self.materials}
+
+    def keep(self, made: Mapping[int, bytes]) -> None:
+        self.made.update(made)
+
+
+class Cluster:
+    largest_chunk = 8  # each question may bring a megabyte of templates
+
+    def __init__(self, registry: Registry, address: str) -> None:
+        self._registry, self._address = registry, address
+        try:
+            self._client = Client(address, timeout=10, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise ParaphError(f"No Dask scheduler answers at {address}. Check the address that it printed.") from error
+        model, policy = registry.verifier.model, registry.verifier.policy
+        files = {path.name: path.read_bytes() for path in model.folder.iterdir() if path.is_file()}
+        self._kit = self._submit(Kit, files, policy, model.template_key)
+
+    def count(self) -> int:
+        return max(self._threads(), 1)
+
+    def submit(self, questions: list[Question]) -> Pending:
+        ids = {number for question in questions for numbers in question.references.values() for number in numbers}
+        future = self._submit(_answer, self._kit, Parcel(questions, self._registry.templates.fetch(ids)))
+        return lambda: self._wait(future, questions)
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _submit(self, *call: object) -> Future:
+        with warnings.catch_warnings():
+            # Dask would rather have large data scattered, but then a dead worker would take it along.
+            warnings.filterwarnings("ignore", "Sending large graph")
+            return self._client.submit(*call, pure=False)
+
+    def _wait(self, future: Future, questions: list[Question]) -> list[Verdict]:
+        try:
+            verdicts, made = self._result(future)
+        except KilledWorker:  # Dask has already tried on several workers
+            if len(questions) == 1:
+                return [crashed(self._registry.verifier)]
+            return [self.submit([question])()[0] for question in questions]
+        if made:
+            self._registry.templates.keep(made)
+        return verdicts
+
+    def _result(self, future: Future) -> tuple[list[Verdict], dict[int, bytes]]:
+        while True:
+            try:
+                return future.result(PATIENCE)
+            except TimeoutError:
+                if not self._threads():
+                    raise self._lost("has no workers") from None
+            except CancelledError as error:
+                raise self._lost("was lost") from error
+
+    def _threads(self) -> int:
+        if self._client.status != "running":
+            raise self._lost("was lost")
+        return sum(self._client.nthreads().values())
+
+    def _lost(self, how: str) -> ParaphError:
+        return ParaphError(f"The cluster at {self._address} {how}. Start it, and the same command resumes.")
+
+
+def _answer(kit: Kit, parcel: Parcel) -> tuple[list[Verdict], dict[int, bytes]]:
+    return answer_all(parcel.questions, kit.profiles, parcel), parcel.made

@@ -1,0 +1,58 @@
+"""What runs wherever a batch is scored, and what every such place offers."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from paraph.reasons import Reason
+from paraph.registry import Registry, Unavailable
+from paraph.registry.profiles import Profiles
+from paraph.registry.scoring import Question, Verdict, answer, unscored
+from paraph.registry.templates import TemplateSource
+from paraph.verifier import Verifier
+
+Pending = Callable[[], list[Verdict]]  # waits for the verdicts
+CRASHED = Reason("crashed", "Scoring this item killed its worker each time. The file may be damaged or huge.")
+
+
+class Scorers(Protocol):
+    largest_chunk: int
+
+    def count(self) -> int:
+        """How many chunks can be scored at once."""
+
+    def submit(self, questions: list[Question]) -> Pending: ...
+
+    def close(self) -> None: ...
+
+
+class ThisProcess:
+    largest_chunk = 32
+
+    def __init__(self, registry: Registry) -> None:
+        self._registry = registry
+
+    def count(self) -> int:
+        return 1
+
+    def submit(self, questions: list[Question]) -> Pending:
+        return lambda: answer_all(questions, self._registry.profiles, self._registry.templates)
+
+    def close(self) -> None:
+        pass
+
+
+def answer_all(questions: list[Question], profiles: Profiles, source: TemplateSource) -> list[Verdict]:
+    verdicts = []
+    for question in questions:
+        try:
+            verdicts.append(answer(question, profiles, source))
+        except Unavailable:
+            raise
+        except Exception as error:  # one odd item must not stop the other 20,000
+            reason = Reason("not_scored", f"Scoring failed with {type(error).__name__}: {error}")
+            verdicts.append(Verdict(unscored(profiles.verifier, reason)))
+    return verdicts
+
+
+def crashed(verifier: Verifier) -> Verdict:
+    return Verdict(unscored(verifier, CRASHED))
