@@ -11,7 +11,7 @@ LARGEST_DIAGONAL = 900
 
 def crop_to_strokes(marks: Marks) -> Ink:
     """Keep the marks with their soft edges, and no faint grain."""
-    left, top, right, bottom = box = widened(marks.box(), 1, marks.mask.shape)
+    left, top, right, bottom = box = widened(marks.box, 1, marks.mask.shape)
     window = np.s_[top:bottom, left:right]
     pixels = cv2.bitwise_and(marks.pixels[window], cv2.dilate(marks.mask[window], NEIGHBOURS))
     scale = LARGEST_DIAGONAL / np.hypot(right - left, bottom - top)

@@ -13,13 +13,13 @@ MACHINE_SYMMETRY = 0.85
 
 def remove_cross(marks: Marks, *, on_form: bool) -> Marks:
     """It stands left of all else. Away from any line or caption it may be an initial, unless a machine drew it."""
-    large = np.flatnonzero(marks.size >= 7)
+    large = (marks.size >= 7).nonzero()[0]
     if not len(large):
         return marks
     first = large[marks.left[large].argmin()]
     if marks.outline[first] > 5.5 * marks.size[first]:
         return marks
-    left, top, right, bottom = marks.box(chosen := np.arange(len(marks)) == first)
+    left, top, right, bottom = marks.box_of(chosen := np.arange(len(marks)) == first)
     if not 0.55 < (right - left) / (bottom - top) < 1.5 or np.count_nonzero(marks.left[large] < right) > 1:
         return marks
     shape = cv2.resize(marks.mask[top:bottom, left:right], (SIDE, SIDE), interpolation=cv2.INTER_AREA)

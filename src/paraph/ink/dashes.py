@@ -9,6 +9,7 @@ from paraph.ink.marks import Marks
 from paraph.ink.ruling import LEVEL_SLOPE, STEEPEST, Line, erase_lines, hidden_teeth
 
 FEWEST_DOTS, FEWEST_DASHES, FEWEST_BARS = 9, 5, 4
+BAR_CODE = 10
 MOST_DOTS, MOST_BARS, MOST_LINES = 2000, 300, 12
 
 
@@ -78,19 +79,20 @@ def remove_bars(marks: Marks) -> Marks:
     bars = np.array([mark for mark in np.flatnonzero(slim)[:MOST_BARS] if _is_bar(marks.contour(mark))], np.intp)
     if len(bars) < FEWEST_BARS:
         return marks
-    upright, size = (height > width)[bars], marks.size[bars]
-    x, y = (marks.left + marks.right - 1)[bars] / 2, (marks.top + marks.bottom - 1)[bars] / 2
-    across, along = np.where(upright, x, y), np.where(upright, y, x)
-    alike = (upright == upright[:, None]) & (abs(size - size[:, None]) <= 1 + size / 40)
-    alike &= abs(along - along[:, None]) <= 1 + 0.05 * abs(across - across[:, None])
-    group = alike[alike.sum(1).argmax()]
-    if np.count_nonzero(group) < FEWEST_BARS:
+    upright = bool(2 * np.count_nonzero((height > width)[bars]) > len(bars))
+    x, y = (marks.left + marks.right - 1) / 2, (marks.top + marks.bottom - 1) / 2
+    across, along, length = (x, y, height) if upright else (y, x, width)
+    bars = bars[(height > width)[bars] == upright]
+    alike = abs(length - length[bars, None]) <= 1 + length / 40
+    alike &= abs(along - along[bars, None]) <= 1 + 0.05 * abs(across - across[bars, None])
+    group = alike[alike[:, bars].sum(1).argmax()]
+    free = bars[group[bars]]
+    if len(free) < FEWEST_BARS:
         return marks
-    teeth = [
-        Line(True, middle, 0, marks.top[bar], marks.bottom[bar], width[bar])
-        for bar, middle in zip(bars[group & upright], x[group & upright], strict=True)
-    ]
-    return erase_lines(marks.without(np.isin(np.arange(len(marks)), bars[group])), hidden_teeth(marks, teeth))
+    # In a bar code, neighbouring bars run together into blocks of the same length.
+    chosen = group if len(free) >= BAR_CODE else np.isin(np.arange(len(marks)), free)
+    teeth = [Line(True, x[bar], 0, marks.top[bar], marks.bottom[bar], width[bar]) for bar in free if upright]
+    return erase_lines(marks.without(chosen), hidden_teeth(marks, teeth))
 
 
 def _is_bar(contour: np.ndarray) -> bool:

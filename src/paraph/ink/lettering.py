@@ -53,7 +53,8 @@ def _is_print(marks: Marks, row: Row) -> bool:
     points = cv2.transform(np.concatenate([marks.contour(mark) for mark in members]), cv2.invertAffineTransform(affine))
     chances = _network()(strip[None, None])[0, 0]
     chance = chances.take(np.ravel_multi_index(points[:, 0, ::-1].T, chances.shape, mode="clip")).mean()
-    return bool(chance > (SURE_ROW if len(row.members) >= LONG_ROW else SURE_SHORT_ROW))
+    letters = max(len(row.members), marks.width[row.members].sum() / row.height)
+    return bool(chance > (SURE_ROW if letters >= LONG_ROW else SURE_SHORT_ROW))
 
 
 def _mark_print(marks: Marks, row: Row, printed: Pixels) -> None:

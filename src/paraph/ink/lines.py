@@ -1,12 +1,14 @@
 """Remove solid ruled lines and boxes. No hand draws as straight and as evenly, so underlines and headlines stay."""
 
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import cv2
 import numpy as np
 
 from paraph.ink.marks import Choice, Marks
 from paraph.ink.ruling import LEVEL_SLOPE, STEEPEST, Line, erase_lines, hidden_teeth
+from paraph.ink.signature import STROKE_LEVEL
 
 SHORTEST_LINE = 40
 SEED_TOLERANCE = 1.5
@@ -34,12 +36,14 @@ def remove_lines(marks: Marks) -> Marks:
     long = marks.size >= SHORTEST_LINE / 2
     if not long.any():
         return marks
-    left, top, right, bottom = marks.box(long)
-    pieces = _straight_pieces(marks, long)
+    left, top, right, bottom = marks.box_of(long)
+    pieces = _straight_pieces(marks, marks.size >= max(right - left, bottom - top) / 8)
     across = _traces(marks, pieces, False, right - left)
     roomy = top > 3 and bottom < len(marks.mask) - 3
     lines = [trace.line for trace in across if _is_ruled(trace, marks, right - left, roomy)]
     extent = max(bottom - top, 0.3 * (right - left))
+    if not lines and marks.height.max() < min(len(marks.mask), max(SHORTEST_ALONE, 0.7 * extent)):
+        return marks
     down = _traces(marks, pieces[:, ::-1], True, (bottom - top) / 2 if lines else 1.8 * extent)
     roomy = left > 3 and right < marks.mask.shape[1] - 3
     sides = _sides(down, lines) + [trace.line for trace in down if _is_ruled(trace, marks, 1.8 * extent, roomy)]
@@ -57,17 +61,12 @@ def _joins(marks: Marks, lines: list[Line]) -> Choice:
     return joined
 
 
-def _straight_pieces(marks: Marks, chosen: np.ndarray) -> np.ndarray:
+def _straight_pieces(marks: Marks, chosen: Choice) -> np.ndarray:
     """The outlines as straight pieces, indexed by piece, axis and end."""
-    outlines = [marks.contours[index] for index in np.flatnonzero(chosen[marks.owners])]
-    corners = [cv2.approxPolyDP(each, SEED_TOLERANCE, True) for each in outlines if len(each) >= SHORTEST_LINE / 2]
-    if not corners:
-        return np.zeros((0, 2, 2))
-    ends = np.cumsum([len(each) for each in corners])
-    following = np.arange(1, ends[-1] + 1)
-    following[ends - 1] = [0, *ends[:-1]]
-    points = np.concatenate(corners)[:, 0].astype(np.float64)
-    return np.stack([points, points[following]], 2)
+    outlines = (each for each in compress(marks.contours, chosen[marks.owners]) if len(each) >= SHORTEST_LINE)
+    corners = [cv2.approxPolyDP(each, SEED_TOLERANCE, False) for each in outlines] or [np.zeros((0, 1, 2))]
+    ends = np.concatenate([each[:-1] for each in corners]), np.concatenate([each[1:] for each in corners])
+    return np.concatenate(ends, 1, dtype=np.float64).transpose(0, 2, 1)
 
 
 def _traces(marks: Marks, pieces: np.ndarray, upright: bool, extent: float) -> list[Trace]:
@@ -101,9 +100,9 @@ def _continued(x: np.ndarray, y: np.ndarray, length: np.ndarray, seeds: int) -> 
     # A seed's own slope is only known to a pixel or so over its length.
     like = abs(middle - middle[:seeds, None] - slope[:seeds, None] * apart) <= 1 + abs(apart) / length[:seeds, None]
     weights = length * (like & (abs(slope - slope[:seeds, None]) * length <= 2))
+    spread = length**2 / 12
     mean_x, mean_y, mean_xx, mean_xy = (
-        weights @ values / weights.sum(1)
-        for values in (centre, middle, centre**2 + length**2 / 12, centre * middle + slope * length**2 / 12)
+        np.array([centre, middle, centre**2 + spread, centre * middle + slope * spread]) @ weights.T / weights.sum(1)
     )
     slopes = (mean_xy - mean_x * mean_y) / (mean_xx - mean_x**2)
     levels = mean_y - slopes * mean_x
@@ -115,23 +114,25 @@ def _follow(marks: Marks, seed: Line) -> Trace | None:
     """Fit the middle of the stroke whose edge is `seed`, then extend it as far as there is ink on it."""
     width = seed.along(marks.mask).shape[1]
     x, middle, thickness = _cross_sections(marks, seed, 6 + width // 50)
-    if np.count_nonzero(thickness > 0) < len(x) / 3:
+    measured = np.sort(thickness[thickness > 0])
+    if len(measured) <= len(x) / 3:
         return None
-    usual = float(np.median(thickness[thickness > 0]))
+    usual = float(measured[len(measured) // 2])
     line = replace(seed, start=0, end=width, thickness=usual)
     centre = (seed.start + seed.end) // 2
-    for extended in False, True, True:
+    for extended in False, True, True:  # each fit reaches further than the last
         if extended:
             x, middle, thickness = _cross_sections(marks, line, int(usual) + 3)
-            x, middle, thickness = (values[_unbroken(thickness != 0, centre)] for values in (x, middle, thickness))
+            stretch = _unbroken(thickness != 0, centre)
+            x, middle, thickness = x[stretch], middle[stretch], thickness[stretch]
         plain = (thickness > 0) & (thickness <= 1.25 * usual + 1)
         if np.count_nonzero(plain) < max(SHORTEST_LINE / 2, 0.3 * len(x)):
             return None
         line = line.through(x[plain], middle[plain])
         # Ends are left out, for the sake of rounded corners; and averaging hides the steps between pixels.
         misses = (middle - line.level - line.slope * x)[plain][len(x) // 50 + 1 : -(len(x) // 50 + 1)]
-        wander = float(cv2.blur(misses, (1, 15)).std()) / max(1, len(x) / 900)
-        if extended and wander > 1.5 * PHOTOGRAPHED:
+        wander = cv2.meanStdDev(cv2.blur(misses, (1, 15)))[1].item() / max(1, len(x) / 900)
+        if extended and wander > 1.2 * PHOTOGRAPHED:
             break
     return Trace(replace(line, start=int(x[0]), end=int(x[-1]) + 1), wander)
 
@@ -140,7 +141,7 @@ def _cross_sections(marks: Marks, line: Line, reach: int) -> tuple[np.ndarray, n
     """Each column's x, and the middle and thickness of the ink on the line: 0 for none, -1 if it runs out of reach."""
     y, x, inside = line.places(marks.mask, reach)
     levels = line.along(marks.pixels)[y, x] * inside
-    paper = levels < 128
+    paper = levels < STROKE_LEVEL
     paper[reach] &= paper[reach - 1] & paper[reach + 1]
     above, below = paper[reach::-1].argmax(0), paper[reach:].argmax(0)
     rows = np.arange(-reach, reach + 1)[:, None]
@@ -167,8 +168,8 @@ def _is_ruled(trace: Trace, marks: Marks, extent: float, roomy: bool) -> bool:
     if roomy and line.start <= 1 and line.end >= line.along(marks.mask).shape[1] - 1:
         return trace.wander <= (PHOTOGRAPHED if abs(line.slope) <= 2 * LEVEL_SLOPE else STEPPED)
     if abs(line.slope) <= LEVEL_SLOPE and share >= 0.7:
-        return trace.wander <= TYPED * min(1, (trace.length / 350) ** 0.5)
-    if trace.length < SHORTEST_ALONE or share < 0.4:
+        return trace.wander <= TYPED * min(1, trace.length / 420)
+    if trace.length < SHORTEST_ALONE or share < 0.4 or (line.upright and abs(line.slope) > LEVEL_SLOPE):
         return False
     return trace.wander <= (STEPPED * min(1, (trace.length / 250) ** 0.5) if abs(line.slope) <= 0.015 else PERFECT)
 

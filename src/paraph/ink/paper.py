@@ -12,13 +12,13 @@ FULL_INK_QUANTILE = 0.85
 LEAST_CONTRAST = 20
 # In standard deviations of the paper's grain: the least contrast of ink, and where a stroke may begin.
 GRAIN_CONTRAST, GRAIN_START = 6.0, 2.0
-PATTERN_COVER = 0.08
+PATTERN_COVER, BEYOND_PATTERN = 0.08, 1.4
 CELLS_ACROSS = 48
 WIDEST_BLOT = 60  # pixels; in larger images, a fifth of their side
 SHARP_STEP = 0.1
 SURROUND_TONE = 0.25
 SAMPLED_PIXELS = 80_000
-LEVELS = np.arange(256)
+Levels = tuple[float, float]
 
 
 def flatten_paper(grey: Pixels) -> Pixels:
@@ -44,38 +44,51 @@ def darkness_of(grey: Pixels) -> Pixels:
     reach = cells * step // 2
     extended = cv2.copyMakeBorder(cv2.medianBlur(grey, 3), reach, reach, reach, reach, cv2.BORDER_REPLICATE)
     tone = _closed(extended, 2 * reach + 1)[reach:-reach, reach:-reach]
-    lit = cv2.erode(cv2.compare(tone, (SURROUND_TONE * brightest,), cv2.CMP_GT), np.ones((5, 5), np.uint8))
+    lit = cv2.erode(cv2.compare(tone, (SURROUND_TONE * brightest,), cv2.CMP_GT), np.ones((11, 11), np.uint8))
     return cv2.bitwise_and(cv2.bitwise_not(cv2.divide(grey, tone, scale=255)), lit)
 
 
-def stretch(darkness: Pixels, *, ignoring: Pixels | None = None) -> Pixels:
-    """Map the paper with its grain and pattern to 0, and the ink to 255. Pixels in `ignoring` set neither tone."""
+def stretch(darkness: Pixels, levels: Levels | None = None) -> Pixels:
+    """Map the paper with its grain and pattern to 0, and the ink to 255."""
+    start, end = levels or edge_levels(darkness)
+    gain = 255 / (end - start)
+    return cv2.addWeighted(darkness, gain, darkness, 0, -gain * start)
+
+
+def edge_levels(darkness: Pixels, *, ignoring: Pixels | None = None) -> Levels:
+    """The darkness at which a stroke's soft edge starts, and that at which it ends. Without ink, both are past 255."""
     rows = np.s_[:: min(3, darkness.size // SAMPLED_PIXELS + 1)]
     heeded = None if ignoring is None else cv2.bitwise_not(ignoring[rows])
-    counts = cv2.calcHist([darkness[rows]], [0], heeded, [256], [0, 256])
-    start, end = _edge_levels(counts.ravel().astype(np.float64))
-    return cv2.LUT(darkness, np.interp(LEVELS, [start, end], [0, 255]).round().astype(np.uint8))
+    counts = cv2.calcHist([darkness[rows]], [0], heeded, [256], [0, 256]).ravel().astype(np.float64)
+    up_to = counts.cumsum()
+    total = up_to[-1]
 
+    def beyond(level: int) -> float:
+        return total - up_to[min(level, 256) - 1]
 
-def _edge_levels(counts: NDArray[np.float64]) -> tuple[float, float]:
-    paper, grain = 0, 0.0
-    if counts[:64].sum() > counts.sum() / 2:
-        paper = _quantile(counts, 0.5)
-        # Only the light side of the paper's peak is free of ink.
-        grain = float(paper - _quantile(counts, 0.16))
-    split = max(_otsu(counts), int(paper + 4 * grain))
-    full = split + _quantile(counts[split:], FULL_INK_QUANTILE)
-    start = paper + GRAIN_START * grain
-    if counts[split:].sum() > PATTERN_COVER * counts.sum():
-        darker = counts[2 * full - paper :]
-        if darker.sum() > 0.002 * counts.sum():
-            # So much faint "ink" beside some that is twice as dark is a printed pattern.
-            start, full = full, 2 * full - paper + _quantile(darker, FULL_INK_QUANTILE)
+    def full_ink(first_level: int) -> int:
+        return int(up_to.searchsorted(total - (1 - FULL_INK_QUANTILE) * beyond(first_level)))
+
+    # Only the light side of the paper's peak is free of ink, so that is where its grain is measured.
+    light, paper = up_to.searchsorted([0.16 * total, 0.5 * total]).tolist() if up_to[63] > total / 2 else (0, 0)
+    grain = paper - light
+    split = max(_otsu(counts), paper + 4 * grain + 1)
+    start, full = paper + GRAIN_START * grain, full_ink(split)
+    darker = int(paper + BEYOND_PATTERN * (full - paper)) + 1
+    if beyond(split) > PATTERN_COVER * total and beyond(darker) > 0.001 * total and _reaches_rim(darkness, split):
+        # Faint "ink" all over, with something much darker on it, is a printed pattern.
+        start, full = full, full_ink(darker)
     contrast = full - paper
-    if not counts[split:].any() or contrast < max(LEAST_CONTRAST, GRAIN_CONTRAST * grain):
+    if not beyond(split) or contrast < max(LEAST_CONTRAST, GRAIN_CONTRAST * grain):
         return 256, 257
     start = max(start, paper + EDGE_START * contrast)
     return start, max(paper + EDGE_END * contrast, start + 0.2 * contrast)
+
+
+def _reaches_rim(darkness: Pixels, level: int) -> bool:
+    """Whether three of the four edges are about as inked as a pattern, which a signature's seldom are."""
+    edges = darkness[:3], darkness[-3:], darkness[:, :3], darkness[:, -3:]
+    return sum((edge >= level).mean() > PATTERN_COVER / 2 for edge in edges) >= 3
 
 
 def _closed(grey: Pixels, side: int) -> Pixels:
@@ -84,10 +97,6 @@ def _closed(grey: Pixels, side: int) -> Pixels:
 
 def _otsu(counts: NDArray[np.float64]) -> int:
     """The first level of the darker class."""
-    weight, mass = counts.cumsum(), (counts * LEVELS).cumsum()
+    weight, mass = counts.cumsum(), (counts * np.arange(256)).cumsum()
     between = (mass[-1] * weight - mass * weight[-1]) ** 2 / np.maximum(weight * (weight[-1] - weight), 1)
     return int(between.argmax()) + 1
-
-
-def _quantile(counts: NDArray[np.float64], share: float) -> int:
-    return int(counts.cumsum().searchsorted(share * counts.sum()))

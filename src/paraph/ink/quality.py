@@ -12,14 +12,15 @@ from paraph.reasons import Reason
 
 CUT_OFF = Reason("cut_off", "The signature runs off the edge of the image. Scan it again, or choose a wider zone.")
 LITTLE_INK = Reason("little_ink", "There is too little writing to tell hands apart. Ask for a full signature.")
-LOW_RESOLUTION = Reason("low_resolution", "The signature has too few pixels or is blurred. Scan it at 200 dpi or more.")
+LOW_RESOLUTION = Reason("low_resolution", "The signature has too few pixels or is blurred. Scan it again, more finely.")
 
 SMALLEST_STROKE = 7
 # The outline of a straight stroke is twice its diagonal. That of a signature is 3 to 13 times.
 SHORTEST_OUTLINE, LONGEST_OUTLINE = 2.3, 30
 FEWEST_PEN_WIDTHS = 70
-# The least diagonal, in pixels and in widths of a stroke's soft edge.
-FEWEST_PIXELS, FEWEST_EDGE_WIDTHS = 120, 150
+# The least diagonal, in pixels and, if a stroke's soft edge is wider than a scanner leaves it, in its widths.
+FEWEST_PIXELS, FEWEST_EDGE_WIDTHS = 110, 200
+SHARP_EDGE = 1.6
 MARGIN = 0.02
 
 
@@ -28,10 +29,12 @@ def require_signature(marks: Marks, *, letter_height: float, on_form: bool) -> N
     outline = int(marks.outline.sum())
     if outline < 25 * letter_height and marks.height.max(initial=0) < 2 * letter_height:
         raise UnusableImage("print_only", "The image shows print but no handwriting. Check that the field was signed.")
-    if marks.size.max(initial=0) < SMALLEST_STROKE or (on_form and outline < min(marks.mask.shape) / 2):
+    if marks.size.max(initial=0) < max(SMALLEST_STROKE, 3 * marks.pen) or (
+        on_form and outline < min(marks.mask.shape) / 2
+    ):
         what = "only the lines of a form" if on_form else "no strokes of ink"
         raise UnusableImage("blank", f"The image is blank: it shows {what}. Check that the field was signed.")
-    left, top, right, bottom = marks.box()
+    left, top, right, bottom = marks.box
     if outline > LONGEST_OUTLINE * math.hypot(right - left, bottom - top):
         raise UnusableImage(
             "no_signature", "The image is full of pattern or writing, and no signature stands out. Crop it to one."
@@ -39,7 +42,7 @@ def require_signature(marks: Marks, *, letter_height: float, on_form: bool) -> N
 
 
 def flaws(marks: Marks) -> tuple[Reason, ...]:
-    left, top, right, bottom = marks.box()
+    left, top, right, bottom = marks.box
     diagonal, outline, pen = math.hypot(right - left, bottom - top), int(marks.outline.sum()), marks.pen
     found = {
         CUT_OFF: _is_cut_off(marks, pen),
@@ -52,7 +55,7 @@ def flaws(marks: Marks) -> tuple[Reason, ...]:
 def _is_coarse(pixels: Pixels, diagonal: float, outline: int) -> bool:
     """Enlarging adds no detail: it leaves wide soft edges, or rows and columns that repeat."""
     edge_width = cv2.countNonZero(cv2.inRange(pixels, (26,), (229,))) / outline
-    if diagonal < max(FEWEST_PIXELS, FEWEST_EDGE_WIDTHS * edge_width):
+    if diagonal < (FEWEST_EDGE_WIDTHS * edge_width if edge_width > SHARP_EDGE else FEWEST_PIXELS):
         return True
     rows = np.count_nonzero((pixels[1:] != pixels[:-1]).any(1))
     if rows > 0.7 * len(pixels):
@@ -62,7 +65,7 @@ def _is_coarse(pixels: Pixels, diagonal: float, outline: int) -> bool:
 
 def _is_cut_off(marks: Marks, pen: float) -> bool:
     """A tight crop touches the tips and bends of strokes. A cut goes through them, at their full width."""
-    left, top, right, bottom = marks.box()
+    left, top, right, bottom = marks.box
     height, width = marks.mask.shape
     gaps = left, width - right, top, height - bottom
     if min(gaps):

@@ -16,7 +16,8 @@ STRIP_STEP = 8
 BEYOND_THE_EDGE = -0.5
 SMALLEST_LETTER = 4
 NEARLY_LEVEL = 0.04
-MOST_LETTERS = 1500
+TALLEST_WORD = 24
+MOST_LETTERS, MOST_WORDS = 1500, 20
 LETTERS_FOR_SLOPE = 24
 
 
@@ -52,17 +53,29 @@ def find_rows(marks: Marks, *, fewest: int = 3) -> list[Row]:
     """Rows of `fewest` marks or more, the fullest first. Neat handwriting yields some too."""
     letters = np.flatnonzero((marks.height >= SMALLEST_LETTER) & (marks.width < 12 * marks.height))
     if len(letters) < fewest:
-        return []
+        return _words(marks)
     letters = letters[np.argsort(-marks.outline[letters], kind="stable")[:MOST_LETTERS]]
     chains = _chains(marks, letters)
-    names, counts = np.unique(chains, return_counts=True)
-    rows = (_fit(marks, letters[chains == name], fewest) for name in names[counts >= fewest])
-    return sorted((row for row in rows if row), key=lambda row: -len(row.members))
+    rows = (_fit(marks, letters[chains == name], fewest) for name in (np.bincount(chains) >= fewest).nonzero()[0])
+    return sorted((row for row in rows if row), key=lambda row: -len(row.members)) + _words(marks)
+
+
+def _words(marks: Marks) -> list[Row]:
+    """In small or heavy print a word's letters run together. Its densest rows of pixels then give the baseline."""
+    small = (marks.height > SMALLEST_LETTER + 1) & (marks.height <= TALLEST_WORD)
+    dense = small & (marks.width >= 2.5 * marks.height) & (marks.outline >= 3.2 * marks.width)
+    rows = []
+    for word in dense.nonzero()[0][:MOST_WORDS]:
+        left, top, right, bottom = marks.sides[:, word].tolist()
+        ink = np.count_nonzero(marks.mask[top:bottom, left:right], 1)
+        first, last = (ink >= 0.5 * ink.max()).nonzero()[0][[0, -1]].tolist()
+        rows.append(Row(np.array([word]), left, right, top + last + 1, 0, max(last + 1 - first, (bottom - top) / 2)))
+    return rows
 
 
 def _chains(marks: Marks, letters: NDArray[np.intp]) -> NDArray[np.intp]:
     """Link each letter to its nearest like neighbour on the right, and name it after the last of its chain."""
-    left, top, right, bottom = (side[letters] for side in (marks.left, marks.top, marks.right, marks.bottom))
+    left, top, right, bottom = marks.sides[:, letters]
     height, middle = bottom - top, left + right
     lower, taller = np.minimum.outer(height, height), np.maximum.outer(height, height)
     overlap = np.minimum.outer(bottom, bottom) - np.maximum.outer(top, top)

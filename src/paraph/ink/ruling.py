@@ -48,7 +48,7 @@ def erase_lines(marks: Marks, lines: list[Line]) -> Marks:
     bands = np.zeros_like(marks.mask)
     for line in lines:
         y, x, _ = line.places(bands, _half_width(line))
-        line.along(bands)[y, x] = 255
+        line.along(bands)[y, x] |= (abs(y - line.level - line.slope * x) <= line.thickness / 2 + 0.4) * np.uint8(255)
     outside = Marks.of(cv2.subtract(marks.mask, bands))
     # What is left of a ragged line lies within a pixel or two of it.
     beyond = cv2.subtract(outside.mask, cv2.dilate(bands, np.ones((3, 3), np.uint8)))

@@ -7,14 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraph.ink.marks import NEIGHBOURS, Marks
-from paraph.ink.paper import stretch
+from paraph.ink.paper import darkness_of, edge_levels, stretch
 from paraph.ink.signature import Pixels
 
-# An ink's colour is the share of red, green and blue in the light that it holds back.
-DISTINCT = 0.17
+# An ink's colour is the share of red, green and blue in the light that it holds back, less a third of each.
+DISTINCT = 0.14
+NEUTRAL, SAME_HUE = 0.07, 0.9  # a distance from black, and a cosine
 LEAST_SHARE = 0.04
 MOST_INKS = 3
-SAMPLE = 400
+SAMPLE = 300
+HANDWRITTEN_SHARE = 0.5
 Shares = NDArray[np.float32]
 
 
@@ -22,37 +24,40 @@ def remove_other_inks(darkness: Pixels, colour: Pixels | None, unprinted: Callab
     """`colour` is RGB. `unprinted` takes lines and print away, which leaves an ink's handwriting to be weighed."""
     if colour is None:
         return darkness
-    strokes = cv2.compare(stretch(darkness), (100,), cv2.CMP_GT)
-    places = np.flatnonzero(strokes)
-    if len(places) < 50:
+    start, end = edge_levels(darkness)
+    strokes = cv2.compare(darkness, (0.6 * start + 0.4 * end,), cv2.CMP_GT)
+    if cv2.countNonZero(strokes) < 50 or not _varies(colour, strokes):
         return darkness
-    paper = np.median(colour[:: len(colour) // 16 + 1, :: colour.shape[1] // 16 + 1].reshape(-1, 3), 0) + 1
-    sample = _around(colour, places[:: len(places) // SAMPLE + 1])
-    inks = _inks(_shares(_held_back(sample, paper)))
+    places = np.flatnonzero(strokes)
+    # Each channel against its own paper, lest a shadow or a tint pass for another ink; and blurred, since single
+    # pixels carry a scanner's fringes and JPEG's noise.
+    channels = cv2.blur(cv2.merge([darkness_of(channel) for channel in cv2.split(colour)]), (3, 3))
+    held = channels.reshape(-1, 3)[places] + np.float32(2)
+    inks = _inks(_shares(held[:: len(held) // SAMPLE + 1]))
     if len(inks) < 2:
         return darkness
-    held = _held_back(cv2.blur(colour, (3, 3)).reshape(-1, 3)[places], paper)
     nearest = _distances(_shares(held), inks).argmin(1)
     if _interleaved(strokes, places, nearest):
         return darkness
-    layers = [_layer(darkness, places, held, inks, nearest, ink) for ink in range(len(inks))]
-    return max(layers, key=lambda layer: _handwriting(Marks.of(stretch(layer)), unprinted))
+    layers = [_layer(darkness, places, held, inks + 1 / 3, nearest, ink) for ink in range(len(inks))]
+    marks = [Marks.of(stretch(layer)) for layer in layers]
+    written = [_handwriting(each, unprinted) for each in marks]
+    if all(length > HANDWRITTEN_SHARE * each.outline.sum() for length, each in zip(written, marks, strict=True)):
+        return darkness
+    return layers[int(np.argmax(written))]
 
 
-def _around(colour: Pixels, places: np.ndarray) -> np.ndarray:
-    """The mean colour around each place: single pixels carry a scanner's fringes and JPEG's noise."""
-    height, width, _ = colour.shape
-    y, x = np.divmod(places, width)
-    steps = np.arange(-1, 2)[:, None]
-    return colour[(y + steps).clip(0, height - 1)[:, None], (x + steps).clip(0, width - 1)].mean((0, 1))
-
-
-def _held_back(colours: np.ndarray, paper: np.ndarray) -> Shares:
-    return np.maximum(1 - colours / paper, 0.01).astype(np.float32)
+def _varies(colour: Pixels, strokes: Pixels) -> bool:
+    """A quick look at a sample of the ink: whether it could be of several colours."""
+    x, y = cv2.findNonZero(strokes).reshape(-1, 2)[:: cv2.countNonZero(strokes) // SAMPLE + 1].T
+    paper = np.sort(colour[:: len(colour) // 8 + 1, :: colour.shape[1] // 8 + 1].reshape(-1, 3), 0)
+    shares = _shares(np.maximum(1 - colour[y, x] / (paper[len(paper) // 2] + np.float32(1)), 0.01))
+    usual = np.sort(shares, 0)[None, len(shares) // 2]
+    return bool((_distances(shares, usual) > DISTINCT / 2).mean() >= LEAST_SHARE)
 
 
 def _shares(held: Shares) -> Shares:
-    return held / held.sum(1, keepdims=True)
+    return held / held.sum(1, keepdims=True) - 1 / 3
 
 
 def _distances(shares: Shares, others: Shares) -> Shares:
@@ -62,15 +67,16 @@ def _distances(shares: Shares, others: Shares) -> Shares:
 def _inks(shares: Shares) -> Shares:
     """The commonest colour, then the commonest of those that are distinct from it, and so on."""
     inks, least = [], LEAST_SHARE * len(shares)
-    if np.count_nonzero(_distances(shares, np.median(shares, 0)[None]) > DISTINCT / 2) < least:
-        return shares[:1]
     while len(shares) >= least and len(inks) < MOST_INKS:
         close = _distances(shares, shares) < DISTINCT / 3
         peak = close[close.sum(1).argmax()]
         if peak.sum() < least:
             break
-        inks.append(shares[peak].mean(0))
-        shares = shares[_distances(shares, inks[-1][None])[:, 0] > DISTINCT]
+        inks.append(ink := shares[peak].mean(0))
+        # One ink is more saturated where it is thin, but keeps its hue.
+        strength, strengths = np.linalg.norm(ink), np.linalg.norm(shares, axis=1)
+        same_hue = (np.minimum(strength, strengths) > NEUTRAL) & (shares @ ink > SAME_HUE * strength * strengths)
+        shares = shares[(_distances(shares, ink[None])[:, 0] > DISTINCT) & ~same_hue]
     return np.array(inks)
 
 
@@ -100,11 +106,13 @@ def _layer(darkness: Pixels, places: np.ndarray, held: Shares, inks: Shares, nea
 
 
 def _handwriting(layer: Marks, unprinted: Callable[[Marks], Marks]) -> float:
-    """The length of an ink's large marks, once print is gone. A stamp's frame, drawn round all else, counts against it."""
+    """The length of an ink's large marks, once print is gone. Much print, or a frame round all else, counts against."""
     if not len(layer):
         return 0.0
     rim = cv2.polylines(np.zeros_like(layer.mask), [cv2.convexHull(np.concatenate(layer.contours))], True, (255,))
     framed = cv2.mean(cv2.dilate(layer.mask, NEIGHBOURS), rim)[0] > 0.7 * 255
     marks = unprinted(layer)
-    weight = float(marks.outline @ np.minimum(marks.size / (0.1 * max(layer.mask.shape)), 1) ** 2)
-    return weight * (0.1 if framed else 1)
+    # A stamp's frame is one long mark, but a form's box is gone by now, with a signature still inside.
+    framed = framed and marks.size.max(initial=0) > 0.8 * layer.size.max()
+    large = float(marks.outline @ np.minimum(marks.size / (0.1 * max(layer.mask.shape)), 1) ** 2)
+    return large * float(marks.outline.sum() / layer.outline.sum()) * (0.05 if framed else 1)

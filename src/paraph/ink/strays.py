@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from paraph.ink.marks import Choice, Marks
+from paraph.ink.marks import Choice, Marks, Numbers
 
 GRAIN_OUTLINE, GRAIN_SHARE = 10, 0.002
 FEWEST_SPECKS = 8
-COMPANY = 6
-MOST_STROKES = 24
+COMPANY = 5
+MOST_STROKES, MOST_SAMPLED = 24, 200
 EDGE_CONTACT = 0.3
 # How far a mark may lie from the rest, in about the signature's heights: any mark, and more for its share of the ink.
 NEAR, FURTHER = 0.2, 4.0
@@ -23,31 +23,31 @@ def remove_specks(marks: Marks) -> Marks:
     if (count := np.count_nonzero(small)) >= FEWEST_SPECKS:
         strokes = np.flatnonzero(size > 2 * size[small].max())
         strokes = strokes[np.argsort(-marks.outline[strokes])[:MOST_STROKES], None]
-        boxes = marks.left[strokes], marks.top[strokes], marks.right[strokes], marks.bottom[strokes]
-        apart = (marks.gaps(boxes) > side / 25).all(0)
-        if np.count_nonzero(apart & small) >= max(FEWEST_SPECKS, count / 4):
-            largest = np.quantile(size[apart & small], 0.95) + 1
+        apart = (marks.gaps(tuple(marks.sides[:, strokes])) > side / 25).all(0)
+        outside = (apart & small).nonzero()[0]
+        if len(outside) >= max(FEWEST_SPECKS, count / 4) and _in_company(marks, outside[:MOST_SAMPLED]).mean() < 0.6:
+            largest = np.quantile(size[outside], 0.95) + 1
             return marks.without(size <= np.where(apart, 2 * largest, largest))
     grain = marks.outline < min(GRAIN_OUTLINE, GRAIN_SHARE * marks.outline.sum())
     if grain.any():
-        grain[grain] = ~_in_company(marks, grain)
+        grain[grain] = ~_in_company(marks, grain.nonzero()[0])
     return marks.without(grain)
 
 
-def _in_company(marks: Marks, chosen: Choice) -> Choice:
+def _in_company(marks: Marks, chosen: Numbers) -> Choice:
     """Whether there is ink, however faint, close around each chosen mark: then it is a piece of a broken stroke."""
-    x, y = (marks.left + marks.right)[chosen] // 2, (marks.top + marks.bottom)[chosen] // 2
-    steps, (height, width) = np.arange(-COMPANY, COMPANY + 1), marks.mask.shape
-    rows, columns = (y[:, None] + steps).clip(0, height - 1), (x[:, None] + steps).clip(0, width - 1)
-    around = marks.pixels[rows[:, :, None], columns[:, None]]
-    around[:, COMPANY - 2 : COMPANY + 3, COMPANY - 2 : COMPANY + 3] = 0
-    return around.sum((1, 2)) >= 2 * 255
+    left, top, right, bottom = marks.sides[:, chosen, None]
+    reach = COMPANY + int(marks.size[chosen].max()) // 2
+    steps, (height, width) = np.arange(-reach, reach + 1), marks.mask.shape
+    rows, columns = ((top + bottom) // 2 + steps).clip(0, height - 1), ((left + right) // 2 + steps).clip(0, width - 1)
+    own = ((rows >= top - 1) & (rows <= bottom))[:, :, None] & ((columns >= left - 1) & (columns <= right))[:, None]
+    return (marks.pixels[rows[:, :, None], columns[:, None]] * ~own).sum((1, 2)) >= 2 * 255
 
 
 def remove_edge_marks(marks: Marks) -> Marks:
     """Marks that hug the image's edge: a scanner's border, or the tips of letters beyond the crop."""
     height, width = marks.mask.shape
-    hugging = (marks.left == 0) | (marks.top == 0) | (marks.right == width) | (marks.bottom == height)
+    hugging = (marks.sides == [[0], [0], [width], [height]]).any(0)
     if not hugging.any():
         return marks
     rim = marks.mask[0], marks.mask[-1], marks.mask[:, 0], marks.mask[:, -1]
@@ -67,9 +67,9 @@ def remove_strays(marks: Marks) -> Marks:
     reach, major = NEAR + FURTHER * np.sqrt(shares), shares >= min(MINOR_SHARE, 0.1 * shares.max())
     core: Choice = shares == shares.max()
     while True:
-        left, top, right, bottom = box = marks.box(core)
+        left, top, right, bottom = box = marks.box_of(core)
         unit = 0.6 * ((right - left) * (bottom - top)) ** 0.5
         near = marks.gaps(box) <= reach * unit
-        if not (near & major & ~core).any():
+        if near.all() or not (near & major & ~core).any():
             return marks.without(~near)
         core |= near & major

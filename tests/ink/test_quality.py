@@ -1,0 +1,83 @@
+import numpy as np
+import pytest
+from ink.clutter import FORMS, as_page, font, form_of, ink_box, signature
+from PIL import Image, ImageDraw, ImageFilter
+
+from paraph.errors import UnusableImage
+from paraph.ink.clean import clean
+
+BLANK = Image.new("L", (700, 300), 255)
+PRINTED = [name for name in FORMS if any(word in name for word in ("caption", "capitals", "name", "on a form"))]
+RULED_OR_DIRTY = [name for name in FORMS if name not in PRINTED and "stamp" not in name and "pattern" not in name]
+
+
+def codes(image):
+    try:
+        return [flaw.code for flaw in clean(as_page(image)).flaws]
+    except UnusableImage as error:
+        return f"unusable: {error.reason.code}"
+
+
+@pytest.mark.parametrize("form", RULED_OR_DIRTY)
+def test_an_empty_field_is_blank(form):
+    assert codes(FORMS[form](BLANK)) == "unusable: blank"
+
+
+@pytest.mark.parametrize("form", PRINTED)
+def test_an_unsigned_form_is_print_only(form):
+    assert codes(FORMS[form](BLANK)) == "unusable: print_only"
+
+
+def test_patterned_paper_alone_holds_no_signature():
+    assert codes(FORMS["patterned paper"](BLANK)) == "unusable: no_signature"
+
+
+@pytest.mark.parametrize("size", [16, 34, 90])
+@pytest.mark.parametrize("face", ["", "cmr10", "cmtt10", "STIXGeneralItalic", "DejaVuSans-Bold"])
+@pytest.mark.parametrize("words", ["Jane Q. Public", "/s/ Robert Miller", "SIGNATURE ON FILE"])
+def test_a_typed_name_is_print_only(words, face, size):
+    image = Image.new("L", (14 * size, 3 * size), 255)
+    ImageDraw.Draw(image).text((size, size), words, 0, font(face, size))
+    assert codes(image) == "unusable: print_only"
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_tight_crop_is_not_cut_off(seed):
+    image = signature(seed)
+    assert codes(image.crop(ink_box(image))) == []
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("side", range(4))
+def test_a_signature_that_runs_off_the_edge_is_cut_off(seed, side):
+    image = signature(seed)
+    box = [0, 0, *image.size]
+    box[side] = int((np.asarray(image) < 128).sum(side % 2).argmax())
+    if abs(box[side] - ink_box(image)[(side + 2) % 4]) > 20:
+        assert "cut_off" in codes(image.crop(box))
+
+
+def test_a_tick_is_too_little_ink():
+    image = BLANK.copy()
+    ImageDraw.Draw(image).line([(250, 140), (290, 190), (400, 80)], 0, 4)
+    assert codes(image) == codes(form_of(image)) == ["little_ink"]
+
+
+@pytest.mark.parametrize("enlarged", [None, Image.Resampling.BICUBIC, Image.Resampling.NEAREST])
+def test_too_few_pixels_stay_too_few_when_enlarged(enlarged):
+    image = signature(1)
+    left, _, right, _ = ink_box(image)
+    small = image.reduce(round((right - left) / 80))
+    assert "low_resolution" in codes(small if enlarged is None else small.resize(image.size, enlarged))
+
+
+def test_a_blurred_signature_is_low_resolution():
+    assert "low_resolution" in codes(signature(1).filter(ImageFilter.GaussianBlur(4)))
+
+
+def test_a_small_signature_on_a_bitonal_cheque_has_no_flaw():
+    image = signature(1)
+    left, _, right, _ = ink_box(image)
+    scale = 25 / 25.4 * 200 / (right - left)  # 25 mm at 200 dpi
+    small = image.resize((round(scale * image.width), round(scale * image.height)), Image.Resampling.BOX)
+    assert codes(small.point(lambda level: 255 * (level > 190))) == []
