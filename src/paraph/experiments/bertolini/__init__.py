@@ -48,7 +48,8 @@ def _sections(study: Study, rng: np.random.Generator) -> list[Section]:
         Section(
             "Ensembles",
             f"Means over {study.protocol.replications} searches. Each threshold has the least overall error on the "
-            "validation set that chose the ensemble.",
+            "validation set that chose the ensemble. TPR at 10% is the share of genuine signatures accepted while a "
+            "tenth of the forgeries are.",
             tables=[
                 *(tables.ensembles(study, validation) for validation in tables.TABLE_NUMBERS),
                 tables.left_out(study),

@@ -8,6 +8,7 @@ from paraph.evaluation.metrics import interval
 from paraph.experiments.bertolini.outcome import Outcome, overall_error, overall_error_of, tallies
 from paraph.experiments.bertolini.protocol import BASE_REFERENCES
 from paraph.experiments.bertolini.study import Study
+from paraph.experiments.bertolini.tables import FITNESS_NAMES
 from paraph.experiments.output import Claim
 from paraph.training.graphometric.fitness import Fitness
 from paraph.training.graphometric.trials import Validation
@@ -35,7 +36,7 @@ def judge_claims(study: Study, rng: np.random.Generator) -> list[Claim]:
     comparisons |= {
         "AUC is the best fitness": (
             ("AUC", ensembles(fitness=Fitness.AUC)),
-            (f"the better rival, {rival}", ensembles(fitness=rival)),
+            (f"the better rival, {FITNESS_NAMES[rival]}", ensembles(fitness=rival)),
         ),
         "Forgeries in validation help": (
             ("set II", ensembles(validation=second)),
@@ -62,7 +63,7 @@ def compare(statement: str, claimed: Side, other: Side, rng: np.random.Generator
         return [overall_error_of(wrong[:, signers], asked[:, signers]) for wrong, asked in sides]
 
     ours, theirs = errors(shared)
-    low, high = interval(lambda signers: np.subtract(*errors(signers)), shared, rng=rng)
+    low, high = interval(lambda signers: np.dot(errors(signers), (1, -1)), shared, rng=rng)
     evidence = (
         f"{ours:.2f}% for {claimed[0]}, {theirs:.2f}% for {other[0]}: {ours - theirs:+.2f} ({low:+.2f} to {high:+.2f})"
     )

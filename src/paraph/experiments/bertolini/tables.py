@@ -6,14 +6,14 @@ import numpy as np
 
 from paraph.experiments.bertolini.outcome import Outcome, error_rates, overall_error
 from paraph.experiments.bertolini.study import FEATURE_OF, Study
-from paraph.experiments.output import Table
+from paraph.experiments.output import Cell, Table
 from paraph.methods.graphometric.features import FEATURE_SETS, NAMES
 from paraph.methods.graphometric.fusion import Fusion
 from paraph.training.graphometric.fitness import Fitness
 from paraph.training.graphometric.trials import Validation
 
 ERRORS = ("Overall", "Genuine rejected", "Skilled accepted", "Random accepted", "Simple accepted")
-FITNESS_NAMES = {Fitness.ERROR: "Overall error", Fitness.AUC: "AUC", Fitness.TPR: "TPR at 10% FPR"}
+FITNESS_NAMES = {Fitness.ERROR: "Overall error", Fitness.AUC: "AUC", Fitness.TPR: "TPR at 10%"}
 TABLE_NUMBERS = {Validation.ALL_FORGERIES: 2, Validation.RANDOM_ONLY: 3}
 
 
@@ -36,11 +36,11 @@ def all_singles(study: Study) -> Table:
 
 
 def ensembles(study: Study, validation: Validation) -> Table:
-    rows = []
+    rows: list[list[Cell]] = []
     for fitness, references in product(Fitness, study.protocol.references):
         outcomes = study.ensembles(validation=validation, fitness=fitness, references=references)
-        deviation = np.std([overall_error([each]) for each in outcomes])
-        size = np.mean([each.members.sum() for each in outcomes])
+        deviation = float(np.std([overall_error([each]) for each in outcomes]))
+        size = float(np.mean([each.members.sum() for each in outcomes]))
         rows.append([FITNESS_NAMES[fitness], references, *_errors(outcomes), deviation, size])
     number = TABLE_NUMBERS[validation]
     caption = (

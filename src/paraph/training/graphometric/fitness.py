@@ -74,7 +74,7 @@ def _in_score_order(scores: Probabilities, labels: np.ndarray) -> NDArray[np.uin
     Floats from 0 to 1 sort as their bits do and leave the top two unused, so a label can ride
     along with its score. That is several times faster than `argsort`.
     """
-    keys = scores.view(np.uint32) << 2
+    keys = scores.view(np.uint32) << np.uint32(2)
     keys |= labels.astype(np.uint32)
     keys.sort()
     keys &= 3

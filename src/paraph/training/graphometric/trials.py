@@ -66,7 +66,7 @@ def hear(
     probabilities, facts = [], []
     for number, signer in enumerate(track(signers, "Comparing")):
         count, strangers = len(signer.genuine), signer.strangers(signers)
-        random = [other.genuine[rng.integers(len(other.genuine))] for other in _drawn(strangers, rng)]
+        random = [other.genuine[int(rng.integers(len(other.genuine)))] for other in _drawn(strangers, rng)]
         asked = [(signer.genuine[i], GENUINE, i) for i in range(count)[-QUESTIONED:]]
         for kind, forgeries in (SKILLED, signer.skilled), (RANDOM, random), (SIMPLE, signer.simple):
             asked += [(forgery, kind, count - 1) for forgery in forgeries[:QUESTIONED]]
@@ -82,4 +82,4 @@ def hear(
 
 def _drawn(strangers: Sequence[Measured], rng: np.random.Generator) -> list[Measured]:
     """No stranger comes twice until all have come once."""
-    return [strangers[i] for i in np.resize(rng.permutation(len(strangers)), QUESTIONED)]
+    return [strangers[i] for i in np.resize(rng.permutation(len(strangers)), QUESTIONED).tolist()]
