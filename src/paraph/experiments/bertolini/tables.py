@@ -13,7 +13,7 @@ from paraph.training.graphometric.fitness import Fitness
 from paraph.training.graphometric.trials import Validation
 
 ERRORS = ("Overall", "Genuine rejected", "Skilled accepted", "Random accepted", "Simple accepted")
-FITNESS_NAMES = {Fitness.ERROR: "Overall error", Fitness.AUC: "AUC", Fitness.TPR: "TPR at 10%"}
+FITNESS_NAMES = {Fitness.ERROR: "Error", Fitness.AUC: "AUC", Fitness.TPR: "TPR at 10%"}
 TABLE_NUMBERS = {Validation.ALL_FORGERIES: 2, Validation.RANDOM_ONLY: 3}
 
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Bits = NDArray[np.bool_]
 
 ELITE_SHARE = 0.1
+PERFECT = 1 - 1e-12
 
 
 @dataclass(frozen=True)
@@ -21,11 +22,17 @@ class Evolution:
     mutation: float = 0.03
 
     def run(self, fitness: Callable[[Bits], NDArray[np.floating]], length: int, rng: np.random.Generator) -> Bits:
-        """The fittest chromosome found. `fitness` judges many at once, and never sees one without a set bit."""
+        """The fittest chromosome found.
+
+        `fitness` judges many at once, and never sees one without a set bit. It gives at most 1,
+        so the search ends early on a chromosome that nothing could displace.
+        """
         kept = max(1, round(ELITE_SHARE * self.population))
         chromosomes = _never_empty(rng.random((self.population, length)) < 0.5, rng)
         values = fitness(chromosomes)
         for _ in range(self.generations):
+            if values.max() >= PERFECT:
+                break
             elite = np.argsort(-values, kind="stable")[:kept]
             children = self.breed(chromosomes[roulette(values, self.population - kept, rng)], rng)
             chromosomes = np.concatenate([chromosomes[elite], children])
