@@ -23,7 +23,7 @@ _registry: Registry  # a worker's own
 
 
 class Processes:
-    largest_chunk = 32
+    largest_chunk = 64
 
     def __init__(self, registry: Registry, count: int) -> None:
         self._registry, self._count = registry, count

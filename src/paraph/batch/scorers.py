@@ -26,7 +26,7 @@ class Scorers(Protocol):
 
 
 class ThisProcess:
-    largest_chunk = 32
+    largest_chunk = 64
 
     def __init__(self, registry: Registry) -> None:
         self._registry = registry

@@ -1,6 +1,7 @@
 """Add cases to the log: once each, flagged if seen before, and queued unless accepted."""
 
 import hashlib
+import json
 import secrets
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
@@ -151,6 +152,7 @@ def _new_case(number: int, asked: Submission, original: Original | None, verdict
 
 
 def _row(case: Case, submission: Submission) -> dict[str, Any]:
-    row = {name: value for name, value in vars(case).items() if name in schema.cases.c}
-    searchable = {"decision": case.decision.value, "score": case.score}
-    return row | searchable | {"result": case.result.to_json(), "key": submission.key, "request": submission.request}
+    row = vars(case) | {"key": submission.key, "request": submission.request}
+    del row["reviews"]
+    result = json.dumps(case.result, default=vars)  # as `to_json` gives it, but many times faster
+    return row | {"decision": case.decision.value, "score": case.score, "result": result}

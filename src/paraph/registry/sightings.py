@@ -9,7 +9,6 @@ import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,14 +51,15 @@ class Lookout:
     def __init__(self, connection: Connection, stored_images: Collection[str]) -> None:
         self._connection, self._stored_images = connection, stored_images
         self._marks: dict[bytes, int] = {}
-        self._shown: dict[str, list] = {}
-        self._recent: dict[str, Sequence] = {}
+        self._recent: dict[str, tuple[list, bytearray]] = {}
 
     def earlier_case(self, new: Sighting) -> int | None:
         earlier = self._same_file(new) or self._same_strokes(new)
         self._marks.setdefault(new.mark, new.case)
         for signer in new.signers:
-            self._shown.setdefault(signer, []).append((new.case, new.item, new.sketch))
+            rows, sketches = self._recent_of(signer)
+            rows.append((new.case, new.item, new.sketch))
+            sketches += new.sketch
         return earlier
 
     def _same_file(self, new: Sighting) -> int | None:
@@ -71,17 +71,20 @@ class Lookout:
         return self._marks.get(new.mark)
 
     def _same_strokes(self, new: Sighting) -> int | None:
-        bits = int.from_bytes(new.sketch)
         for signer in new.signers:
-            for case, item, sketch in chain(self._recent_of(signer), self._shown.get(signer, ())):
-                alike = (bits ^ int.from_bytes(sketch)).bit_count() <= MOST_DIFFERING_BITS
-                if alike and (not item or item != new.item):
+            rows, sketches = self._recent_of(signer)
+            differing = np.bitwise_count(_words(sketches) ^ _words(new.sketch)).sum(axis=1)
+            for index in np.flatnonzero(differing <= MOST_DIFFERING_BITS):
+                case, item, _ = rows[index]
+                if not item or item != new.item:
                     return case
         return None
 
-    def _recent_of(self, signer: str) -> Sequence:
+    def _recent_of(self, signer: str) -> tuple[list, bytearray]:
+        """The signer's sightings, and their sketches end to end."""
         if signer not in self._recent:
-            self._recent[signer] = self._connection.execute(_BY_SIGNER, {"signer": signer}).all()
+            rows = list(self._connection.execute(_BY_SIGNER, {"signer": signer}).all())
+            self._recent[signer] = rows, bytearray().join([row[2] for row in rows])
         return self._recent[signer]
 
 
@@ -101,3 +104,7 @@ def sketch_of(template: Template) -> bytes:
 def _signs(count: int) -> NDArray[np.float32]:
     noise = np.frombuffer(hashlib.shake_128(b"paraph").digest(count), np.uint8)  # the same in every version
     return np.where(noise < 128, 1, -1).astype(np.float32)
+
+
+def _words(sketches: bytes | bytearray) -> NDArray[np.uint64]:
+    return np.frombuffer(sketches, np.uint64).reshape(-1, BITS // 64)

@@ -1,0 +1,99 @@
+"""A batch's rate against the library's on one core, and its memory as the batch grows."""
+
+import itertools
+import time
+
+from benchmarks.harness import measure_command, note
+from paraph import Registry, Template
+from paraph.batch.processes import usable_cores
+from paraph.synthesis import write_corpus
+
+SIGNERS, ITEMS, STRANGERS, SAMPLE = 40, 6_000, 2_000, 400
+LENGTHS = 10_000, 100_000
+
+
+def run(scratch):
+    write_corpus(scratch, signers=SIGNERS, genuine=10, skilled=5, simple=0)
+    names = sorted(folder.name for folder in scratch.glob("signer-*"))
+    crops = [(name, path) for name in names for path in sorted((scratch / name).glob("*/*.png"))[5:]]
+    crops.sort(key=lambda crop: (crop[1].name, crop[0]))  # so that a signer's items lie far apart
+    with Registry(scratch / "paraph.db") as registry:
+        for name in names:
+            registry.enroll(name, sorted((scratch / name / "genuine").iterdir())[:5])
+        rates(scratch, registry, crops)
+    memory(scratch, crops)
+
+
+def rates(scratch, registry, crops):
+    verifier, stored = registry.verifier, {}
+    for signer in registry.signers.list().items:
+        stored[signer.id] = [each.data for each in registry.templates.fetch([r.id for r in signer.active]).values()]
+
+    def enrol(name):
+        return verifier.enroll([Template.from_bytes(data) for data in stored[name]])
+
+    profiles = {name: enrol(name) for name in stored}
+    ready = _rate(lambda name, path: verifier.verify(path, profiles[name]), crops)
+    note("library on one core, profiles ready", f"{ready:.0f}/s")
+    rate = ITEMS / _batch(f"paraph batch, {ITEMS:,} crops of {SIGNERS} signers", scratch, _distinct(crops, ITEMS))
+    _compare(rate, ready)
+
+    loading = _rate(lambda name, path: verifier.verify(path, enrol(name)), crops)
+    note("library on one core, each profile from its templates", f"{loading:.0f}/s")
+    items = [(f"{name}/{number}", path) for number, (name, path) in enumerate(_distinct(crops, STRANGERS, ITEMS))]
+    _clone(registry, [name for name, _ in items])
+    _compare(STRANGERS / _batch(f"paraph batch, {STRANGERS:,} crops of as many signers", scratch, items), loading)
+
+
+def memory(scratch, crops):
+    """Only one item in fifty is a signature, or the long batch would take minutes. All take the same path."""
+    (scratch / "junk.png").write_bytes(b"junk")
+    for length in LENGTHS:
+        cycle = enumerate(itertools.islice(itertools.cycle(crops), length))
+        items = [(name, scratch / "junk.png" if number % 50 else path) for number, (name, path) in cycle]
+        _batch(f"paraph batch, {length:,} items, most unreadable", scratch, items)
+
+
+def _rate(verify, crops):
+    start = time.perf_counter()
+    for name, path in itertools.islice(itertools.cycle(crops), SAMPLE):
+        verify(name, path)
+    return SAMPLE / (time.perf_counter() - start)
+
+
+def _compare(rate, one_core):
+    note("  its rate, start-up included", f"{rate:.0f}/s")
+    note(
+        f"  as a share of {usable_cores()} times the library's (85% or more)", f"{rate / one_core / usable_cores():.0%}"
+    )
+
+
+def _distinct(crops, count, first=0):
+    """Copies that differ in a trailing number, so that the registry must store each."""
+    copies = []
+    for number, (name, path) in enumerate(itertools.islice(itertools.cycle(crops), count), first):
+        copies.append((name, path.with_name(f"copy-{number}.png")))
+        copies[-1][1].write_bytes(path.read_bytes() + b"%d" % number)
+    return copies
+
+
+def _clone(registry, names):
+    """Give "signer-001/7" the references and templates of "signer-001"."""
+    statements = [
+        "INSERT INTO signers SELECT :new, enrolled_at FROM signers WHERE id = :old",
+        "INSERT INTO signer_references (signer, name, image, added_at, added_by) "
+        "SELECT :new, id, image, added_at, added_by FROM signer_references WHERE signer = :old",
+        "INSERT INTO templates SELECT id, method, key, padding, data FROM signer_references "
+        "CROSS JOIN templates ON reference = CAST(name AS INTEGER) WHERE signer = :new",
+    ]
+    with registry.database.writing() as connection:
+        for statement in statements:
+            connection.exec_driver_sql(statement, [{"new": name, "old": name.split("/")[0]} for name in names])
+    registry.database.scrub()
+
+
+def _batch(label, scratch, items):
+    table = scratch / f"{len(items)}.csv"
+    table.write_text("id,signer,image\n" + "".join(f"{n},{name},{path}\n" for n, (name, path) in enumerate(items)))
+    files = "--out", scratch / "results.csv", "--registry", scratch / "paraph.db"
+    return measure_command(label, "batch", table, *files, repeats=1)
