@@ -36,7 +36,7 @@ class Demo:
 
 def run_demo(folder: Path) -> Demo:
     """Write the images and a report for each into `folder`, which must be new, empty or an earlier demo's."""
-    _claim(folder)
+    claim_folder(folder)
     hand, verifier = Hand(SIGNER_SEED), Verifier()
     originals = [hand.genuine(index) for index in range(REFERENCES)]
     references = [_save(image, folder / "references" / f"{n}.png") for n, image in enumerate(originals, 1)]
@@ -60,7 +60,7 @@ def run_demo(folder: Path) -> Demo:
     return Demo(tuple(references), tuple(exhibits))
 
 
-def _claim(folder: Path) -> None:
+def claim_folder(folder: Path) -> None:
     """The demo replaces files by name, so it keeps out of folders that hold anyone else's."""
     folder.mkdir(parents=True, exist_ok=True)
     if not (folder / MARKER).exists() and any(folder.iterdir()):

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from sqlalchemy import Select, or_, select, text, update
+from sqlalchemy import Select, func, or_, select, text, update
 
 from paraph.errors import ParaphError
 from paraph.registry.database import Database
@@ -42,6 +42,11 @@ class Queue:
             held = cases.c.id.in_(ids)
             connection.execute(update(cases).where(held).values(claimed_by=reviewer, claimed_until=now() + lasts))
             return sorted(load_cases(connection, select(cases).where(held)), key=lambda case: ids.index(case.id))
+
+    def backlog(self) -> int:
+        """How many cases wait for a person, held or not."""
+        with self._database.reading() as connection:
+            return connection.execute(select(func.count()).select_from(cases).where(OPEN)).scalar_one()
 
     def release(self, reviewer: str) -> None:
         """Give back every case that `reviewer` holds."""

@@ -64,13 +64,15 @@ class Reviews:
             raise ParaphError("The note is empty. Write something.")
         return self._add(case, _entry(Action.NOTE, by, note), key, lambda *_: None)
 
-    def promote(self, case: int, *, signer: str | None = None, by: str | None = None, key: str | None = None) -> Case:
+    def promote(
+        self, case: int, *, signer: str | None = None, by: str | None = None, note: str = "", key: str | None = None
+    ) -> Case:
         """Make a reference of a signature that a person has accepted. On a joint account, name the `signer`."""
 
         def add(connection: Connection, current: Case, entry: Review) -> None:
             _promote(connection, current, signer and signer_id(signer), entry.reviewer)
 
-        return self._add(case, _entry(Action.PROMOTE, by, ""), key, add)
+        return self._add(case, _entry(Action.PROMOTE, by, note), key, add)
 
     def _add(
         self, case: int, entry: Review, key: str | None, prepare: Callable[[Connection, Case, Review], None]

@@ -10,6 +10,7 @@ from sqlalchemy import Row, insert, select, update
 
 from paraph.errors import ParaphError
 from paraph.registry.database import Database
+from paraph.registry.errors import Conflict
 from paraph.registry.records import Record
 from paraph.registry.rows import numbered
 from paraph.registry.schema import now, tokens
@@ -38,12 +39,18 @@ class Tokens:
         self._database = database
 
     def create(self, name: str, role: str) -> tuple[Token, str]:
-        """Return the token and its secret, which cannot be read again."""
+        """Return the token and its secret, which cannot be read again.
+
+        A name has one token at a time, since two reviewers under one name would be handed the same cases.
+        """
         if role not in tuple(Role):
             raise ParaphError(f"There is no role {role!r}. Choose from: {', '.join(Role)}.")
         secret = f"paraph_{secrets.token_urlsafe(32)}"
         row = {"digest": _digest(secret), "name": checked_name(name, "A token's name"), "role": role}
+        namesake = select(tokens.c.id).where(tokens.c.name == row["name"], tokens.c.revoked_at.is_(None))
         with self._database.writing() as connection:
+            if taken := connection.scalar(namesake):
+                raise Conflict(f"{name!r} has token {taken}. Choose another name, or `paraph tokens revoke {taken}`.")
             added = connection.execute(insert(tokens).returning(tokens), row | {"created_at": now()}).one()
         return _token(added), secret
 

@@ -4,6 +4,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from paraph.cli.commands.serve import Port
+from paraph.service.settings import Address, Limits, sign_in_link
+
 if TYPE_CHECKING:
     from paraph.demo import Demo
 
@@ -17,11 +20,32 @@ def register(app: typer.Typer) -> None:
 
 def demo(
     out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where to put the images and reports.")] = FOLDER,
+    serve: Annotated[bool, typer.Option("--serve", help="Serve the review page, with a queue of cases.")] = False,
+    port: Port = Address.port,
 ) -> None:
     """See Paraph work on generated signatures."""
-    from paraph.demo import run_demo
+    from paraph.demo import claim_folder, run_demo
 
-    _print(run_demo(out))
+    if serve:
+        claim_folder(out)
+        _serve(out, Address(port=port))
+    else:
+        _print(run_demo(out))
+
+
+def _serve(folder: Path, address: Address) -> None:
+    from paraph.registry import Role
+    from paraph.service.demo import fresh_secret, open_demo_registry
+    from paraph.service.server import Service
+
+    with open_demo_registry(folder) as registry:
+        service = Service(registry, address, Limits())
+        first, second = fresh_secret(registry, "you", Role.ADMIN), fresh_secret(registry, "colleague", Role.REVIEWER)
+        print(f"{registry.queue.backlog()} generated cases wait for review. Open this link, and stop with Ctrl-C:")
+        print(f"  {sign_in_link(service.url, first)}")
+        print("To take an escalated case as a second reviewer, open this one in a private window:")
+        print(f"  {sign_in_link(service.url, second)}", flush=True)
+        service.run()
 
 
 def _print(tour: "Demo") -> None:
@@ -46,3 +70,4 @@ def _print(tour: "Demo") -> None:
         print(f"  {each.report.resolve().as_uri()}")
     command = ["paraph", "verify", str(tour.exhibits[0].image), "--reference", str(tour.references[0].parent)]
     print(f"\nThen put your own scans in place of these:\n  {shlex.join(command)}")
+    print("\nOr see a day's work on the review page:\n  paraph demo --serve")

@@ -1,0 +1,102 @@
+"""A signer's ID may hold slashes, so it always ends its path."""
+
+import io
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack
+from typing import Annotated
+
+from fastapi import APIRouter, File, Query, Response, UploadFile
+from pydantic import Field
+
+from paraph.registry import Enrolment, Listing, NotFound, Signer, Tombstone
+from paraph.registry.paging import USUAL_PAGE
+from paraph.registry.profiles import load_templates
+from paraph.reports.pictures import colour_strokes
+from paraph.service.context import DRAWING, SCORING, Admin, Store
+from paraph.service.downloads import described, download
+from paraph.service.forms import Fields, PageSize, Place, file_name
+
+CHUNK_BYTES = 1 << 20
+
+router = APIRouter(prefix="/v1", tags=["Signers"])
+
+
+class References(Place):
+    signer: str = Field(description="The signer's ID, new or on file.")
+    image: list[UploadFile] = Field(description="Genuine signatures, or documents that hold one each.")
+
+
+class Search(Fields):
+    prefix: str = Field("", description="Only IDs that start so.")
+    after: str | None = Field(None, description="The `next` of the page before.")
+    limit: PageSize = USUAL_PAGE
+
+
+@router.post("/signers", dependencies=SCORING)
+def enrol(references: Annotated[References, File()], caller: Admin, store: Store) -> Enrolment:
+    """Add references to a signer: all of them or, if one is unusable, none. Safe to repeat."""
+    files, names = [each.file for each in references.image], list(map(file_name, references.image))
+    page, zone = references.page, references.sides
+    return store.enroll(references.signer, files, names=names, page=page, zone=zone, by=caller.name)
+
+
+@router.get("/signers")
+def list_signers(search: Annotated[Search, Query()], _: Admin, store: Store) -> Listing[Signer]:
+    """The signers on file, in order of ID."""
+    return store.signers.list(**dict(search))
+
+
+@router.get("/signers/{signer:path}")
+def get_signer(signer: str, _: Admin, store: Store) -> Signer:
+    """A signer and their references."""
+    return store.signers.get(signer)
+
+
+@router.delete("/signers/{signer:path}")
+def erase_signer(signer: str, caller: Admin, store: Store) -> Tombstone:
+    """Destroy a signer's references, cases and images. Safe to repeat."""
+    return store.erase(signer, by=caller.name)
+
+
+@router.get("/export/signers/{signer:path}", **described("application/zip"))
+def export_signer(signer: str, _: Admin, store: Store) -> Response:
+    """All that is held about a signer, as a ZIP archive."""
+    with ExitStack() as stack:
+        archive = stack.enter_context(tempfile.TemporaryFile())
+        store.export(signer, archive)
+        archive.seek(0)
+        still_open = stack.pop_all()
+
+    def chunks() -> Iterator[bytes]:
+        with still_open:
+            yield from iter(lambda: archive.read(CHUNK_BYTES), b"")
+
+    return download(chunks(), "signer.zip", "application/zip")
+
+
+@router.get("/references/{reference}/image", **described())
+def get_reference_image(reference: int, _: Admin, store: Store) -> Response:
+    """The file that was enrolled."""
+    return download([store.signers.image(reference)], f"reference-{reference}")
+
+
+@router.get("/references/{reference}/ink", dependencies=DRAWING, **described("image/png"))
+def get_reference_ink(reference: int, _: Admin, store: Store) -> Response:
+    """The signature that was found in that file, without its paper."""
+    if not (found := load_templates(store.verifier, (store.signers.reference(reference).id,), store.templates)):
+        raise NotFound(f"This model finds no signature in reference {reference}. Retire it.")
+    colour_strokes(found[0][1].ink).convert("L").save(file := io.BytesIO(), "PNG", compress_level=3)
+    return Response(file.getvalue(), media_type="image/png")
+
+
+@router.post("/references/{reference}/retire")
+def retire_reference(reference: int, caller: Admin, store: Store) -> Signer:
+    """Stop using a reference. It stays on file for the cases that used it."""
+    return store.signers.retire(store.signers.reference(reference).signer, reference, by=caller.name)
+
+
+@router.post("/references/{reference}/restore")
+def restore_reference(reference: int, _: Admin, store: Store) -> Signer:
+    """Use a retired reference again."""
+    return store.signers.restore(store.signers.reference(reference).signer, reference)

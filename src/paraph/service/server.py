@@ -1,0 +1,74 @@
+"""Listen, and run the service until it is stopped."""
+
+import logging
+import socket
+from contextlib import suppress
+from dataclasses import replace
+
+import uvicorn
+
+from paraph.errors import ParaphError
+from paraph.registry import Registry
+from paraph.service.app import build_app
+from paraph.service.errors import log
+from paraph.service.settings import Address, Limits
+
+SPARE_CONNECTIONS = 800  # beside those in the queue; past them all, any request gets 503
+KEEP_ALIVE_SECONDS = 75  # longer than a proxy's, or it would reuse a connection as it closes
+SHUTDOWN_SECONDS = 30
+
+
+class Service:
+    """Making one loads the certificate and takes the port, so `url` can be announced before `run`."""
+
+    def __init__(self, registry: Registry, address: Address, limits: Limits) -> None:
+        self._socket = _listen(address)
+        address = replace(address, port=self._socket.getsockname()[1])
+        self.url = address.url
+        config = uvicorn.Config(
+            build_app(registry, address, limits),
+            ssl_certfile=address.tls_cert,
+            ssl_keyfile=address.tls_key,
+            lifespan="off",
+            ws="none",
+            log_config=None,
+            access_log=False,  # it would hold signers' IDs, and whatever a client put in a query
+            proxy_headers=False,
+            server_header=False,
+            limit_concurrency=limits.queue + SPARE_CONNECTIONS,
+            timeout_keep_alive=KEEP_ALIVE_SECONDS,
+            timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+        )
+        try:
+            config.load()
+        except OSError as error:
+            self._socket.close()
+            raise ParaphError(
+                f"The certificate {address.tls_cert} or its key cannot be used: {error.strerror}. "
+                "Give a matching pair of PEM files as --tls-cert and --tls-key."
+            ) from error
+        self._server = uvicorn.Server(config)
+
+    def run(self) -> None:
+        """Serve until `stop`, Ctrl-C or SIGTERM, and then finish the requests under way."""
+        with self._socket, suppress(KeyboardInterrupt):
+            self._server.run([self._socket])
+
+    def stop(self) -> None:
+        self._server.should_exit = True
+
+
+def log_to_standard_error() -> None:
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    log.setLevel(logging.INFO)
+
+
+def _listen(address: Address) -> socket.socket:
+    family = socket.AF_INET6 if ":" in address.host else socket.AF_INET
+    try:
+        listener = socket.create_server((address.host, address.port), family=family)
+    except OSError as error:
+        raise ParaphError(f"Cannot listen there: {error.strerror}. Choose another --port or --host.") from error
+    # Connections inherit this. Without it, each answer's body would wait 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

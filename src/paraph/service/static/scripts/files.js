@@ -1,0 +1,86 @@
+// Take signatures by drop, by choice or by drawing.
+
+import { button, h, openDialog } from "./dom.js";
+
+const PAD = { width: 1200, height: 480, pen: 5 };
+
+// `take` is given the files.
+export function dropZone(label, take, { multiple = true, drawing = false } = {}) {
+  const given = (files) => files.length && take([...files]);
+  const onchange = () => {
+    given(input.files);
+    input.value = "";
+  };
+  const input = h("input", { type: "file", multiple, hidden: true, onchange });
+  const hover = (over) => () => zone.classList.toggle("over", over);
+  const ondrop = (event) => {
+    hover(false)();
+    given(event.dataTransfer.files);
+  };
+  const zone = h("div", { class: "drop", ondragover: hover(true), ondragleave: hover(false), ondrop },
+    h("span", {}, label),
+    h("div", { class: "row" },
+      button(multiple ? "Choose files" : "Choose a file", () => input.click()),
+      drawing && button("Draw", () => openPad(given)),
+    ),
+    input,
+  );
+  return zone;
+}
+
+export function blobImage(blob, alt) {
+  const src = URL.createObjectURL(blob);
+  const free = () => URL.revokeObjectURL(src);
+  return h("img", { src, alt, onload: free, onerror: free });
+}
+
+// A browser cannot draw a TIFF or a PDF, and shows its name alone.
+export function fileTile(file, remove) {
+  const image = blobImage(file, "");
+  image.addEventListener("error", () => image.remove());
+  const cross = button("×", remove, { class: "quiet", "aria-label": `Remove ${file.name}` });
+  return h("div", { class: "tile file" }, image, h("span", {}, file.name), cross);
+}
+
+let drawings = 0;
+
+function openPad(take) {
+  const canvas = h("canvas", { width: PAD.width, height: PAD.height, "aria-label": "Sign here" });
+  const pen = Object.assign(canvas.getContext("2d"), { lineWidth: PAD.pen, lineCap: "round", fillStyle: "#fff" });
+  const at = (event) => [event.offsetX, event.offsetY].map((offset) => (offset * PAD.width) / canvas.clientWidth);
+  let last, end;
+
+  // Curves run from midpoint to midpoint, or a quick stroke would be a polygon.
+  function extend(point) {
+    const middle = point.map((value, axis) => (value + last[axis]) / 2);
+    pen.beginPath();
+    pen.moveTo(...end);
+    pen.quadraticCurveTo(...last, ...middle);
+    pen.stroke();
+    [last, end, use.disabled] = [point, middle, false];
+  }
+
+  function clear() {
+    pen.fillRect(0, 0, PAD.width, PAD.height);
+    use.disabled = true;
+  }
+
+  canvas.addEventListener("pointerdown", (event) => {
+    if (!event.isPrimary) return;
+    canvas.setPointerCapture(event.pointerId);
+    extend((last = end = at(event)));
+  });
+  canvas.addEventListener("pointermove", (event) => {
+    if (canvas.hasPointerCapture(event.pointerId) && event.isPrimary) extend(at(event));
+  });
+  const use = button("Use it", () => canvas.toBlob((blob) => {
+    dialog.close();
+    take([new File([blob], `drawing-${++drawings}.png`, { type: blob.type })]);
+  }), { class: "primary" });
+  const dialog = openDialog({ class: "pad" },
+    h("h2", {}, "Sign with a pen, a finger or the mouse"),
+    canvas,
+    h("div", { class: "row end" }, button("Cancel", () => dialog.close()), button("Clear", clear), use),
+  );
+  clear();
+}
