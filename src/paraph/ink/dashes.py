@@ -36,7 +36,8 @@ def _dotted_lines(
         if tries > len(lines) + 1 or np.count_nonzero(on := _most_in_line(x, y)) < FEWEST_DASHES:
             break
         line = Line(upright, 0, 0, 0, 0, 0).through(x[on], y[on])
-        if _is_regular(x[on], length[on], depth[on], abs(line.slope), extent):
+        beside = np.count_nonzero(abs(y - line.level - line.slope * x)[~on] < 6)  # in dust, some dots line up by chance
+        if beside < np.count_nonzero(on) and _is_regular(x[on], length[on], depth[on], abs(line.slope), extent):
             thickness = max(1, float(np.median(depth[on] - abs(line.slope) * length[on])) + 0.5)
             beyond = np.median(np.diff(x[on])) + length[on].max()
             lines.append(replace(line, start=int(x[on][0] - beyond), end=int(x[on][-1] + beyond), thickness=thickness))

@@ -19,6 +19,7 @@ NETWORK = Path(__file__).parents[1] / "models" / "cleaner" / "print.onnx"
 # pixel of a mark that is partly stroke. Below the last figure, a mark is all stroke.
 SURE_ROW, SURE_SHORT_ROW = 0.75, 0.93
 SURE_LETTER, SURE_MARK, SURE_PIXEL, HANDWRITTEN_MARK = 0.5, 0.85, 0.6, 0.04
+CUT_ALLOWANCE = 0.35
 LONG_ROW = 6
 MOST_ROWS = 60
 # In letter heights: the context that the network is shown, and how far a row may run on under the signature.
@@ -54,7 +55,10 @@ def _is_print(marks: Marks, row: Row) -> bool:
     chances = _network()(strip[None, None])[0, 0]
     chance = chances.take(np.ravel_multi_index(points[:, 0, ::-1].T, chances.shape, mode="clip")).mean()
     letters = max(len(row.members), marks.width[row.members].sum() / row.height)
-    return bool(chance > (SURE_ROW if letters >= LONG_ROW else SURE_SHORT_ROW))
+    # A small row along the top or bottom edge is where a crop cuts through a caption, and half letters are hard to read.
+    top, bottom = marks.top[row.members], marks.bottom[row.members]
+    cut = (top.min() == 0 or bottom.max() == len(marks.mask)) and (bottom - top).max() < len(marks.mask) / 4
+    return bool(chance > (SURE_SHORT_ROW if letters < LONG_ROW else SURE_ROW) - cut * CUT_ALLOWANCE)
 
 
 def _mark_print(marks: Marks, row: Row, printed: Pixels) -> None:

@@ -167,11 +167,15 @@ def _is_ruled(trace: Trace, marks: Marks, extent: float, roomy: bool) -> bool:
     line, share = trace.line, trace.length / extent
     if roomy and line.start <= 1 and line.end >= line.along(marks.mask).shape[1] - 1:
         return trace.wander <= (PHOTOGRAPHED if abs(line.slope) <= 2 * LEVEL_SLOPE else STEPPED)
+    if abs(line.slope) <= LEVEL_SLOPE / 2 and share >= 0.9:
+        return trace.wander <= PHOTOGRAPHED * min(1, trace.length / 550)
     if abs(line.slope) <= LEVEL_SLOPE and share >= 0.7:
         return trace.wander <= TYPED * min(1, trace.length / 420)
     if trace.length < SHORTEST_ALONE or share < 0.4 or (line.upright and abs(line.slope) > LEVEL_SLOPE):
         return False
-    return trace.wander <= (STEPPED * min(1, (trace.length / 250) ** 0.5) if abs(line.slope) <= 0.015 else PERFECT)
+    return trace.wander <= (
+        STEPPED * min(1, (trace.length / 250) ** 0.5) if abs(line.slope) <= LEVEL_SLOPE / 2 else PERFECT
+    )
 
 
 def _sides(down: list[Trace], across: list[Line]) -> list[Line]:

@@ -7,7 +7,6 @@ import numpy as np
 
 from paraph.errors import UnusableImage
 from paraph.ink.marks import Marks
-from paraph.ink.signature import Pixels
 from paraph.reasons import Reason
 
 CUT_OFF = Reason("cut_off", "The signature runs off the edge of the image. Scan it again, or choose a wider zone.")
@@ -21,7 +20,7 @@ FEWEST_PEN_WIDTHS = 70
 # The least diagonal, in pixels and, if a stroke's soft edge is wider than a scanner leaves it, in its widths.
 FEWEST_PIXELS, FEWEST_EDGE_WIDTHS = 110, 200
 SHARP_EDGE = 1.6
-MARGIN = 0.02
+MARGIN = 0.05
 
 
 def require_signature(marks: Marks, *, letter_height: float, on_form: bool) -> None:
@@ -47,29 +46,34 @@ def flaws(marks: Marks) -> tuple[Reason, ...]:
     found = {
         CUT_OFF: _is_cut_off(marks, pen),
         LITTLE_INK: outline < max(SHORTEST_OUTLINE * diagonal, FEWEST_PEN_WIDTHS * pen),
-        LOW_RESOLUTION: _is_coarse(marks.pixels[top:bottom, left:right], diagonal, outline),
+        LOW_RESOLUTION: _is_coarse(marks, diagonal, outline),
     }
     return tuple(reason for reason, holds in found.items() if holds)
 
 
-def _is_coarse(pixels: Pixels, diagonal: float, outline: int) -> bool:
+def _is_coarse(marks: Marks, diagonal: float, outline: int) -> bool:
     """Enlarging adds no detail: it leaves wide soft edges, or rows and columns that repeat."""
+    left, top, right, bottom = marks.box
+    pixels, mask = marks.pixels[top:bottom, left:right], marks.mask[top:bottom, left:right]
     edge_width = cv2.countNonZero(cv2.inRange(pixels, (26,), (229,))) / outline
     if diagonal < (FEWEST_EDGE_WIDTHS * edge_width if edge_width > SHARP_EDGE else FEWEST_PIXELS):
         return True
-    rows = np.count_nonzero((pixels[1:] != pixels[:-1]).any(1))
-    if rows > 0.7 * len(pixels):
+    rows = np.count_nonzero((mask[1:] != mask[:-1]).any(1))
+    if rows > 0.7 * len(mask):
         return False
-    return math.hypot(rows, np.count_nonzero((pixels[:, 1:] != pixels[:, :-1]).any(0))) < 0.9 * FEWEST_PIXELS
+    return math.hypot(rows, np.count_nonzero((mask[:, 1:] != mask[:, :-1]).any(0))) < 0.9 * FEWEST_PIXELS
 
 
 def _is_cut_off(marks: Marks, pen: float) -> bool:
     """A tight crop touches the tips and bends of strokes. A cut goes through them, at their full width."""
     left, top, right, bottom = marks.box
     height, width = marks.mask.shape
-    gaps = left, width - right, top, height - bottom
-    if min(gaps):
+    if min(left, width - right, top, height - bottom):
         return False
+    # A scrap of print at the edge is no cut stroke.
+    marks = marks.without(marks.size < min((bottom - top) / 4, marks.size.max()))
+    left, top, right, bottom = marks.box
+    gaps = left, width - right, top, height - bottom
     mask = marks.mask[top:bottom, left:right]
     free_sides = sum(gap > max(2, MARGIN * min(mask.shape)) for gap in gaps)
     area = cv2.countNonZero(mask)

@@ -6,12 +6,13 @@ from paraph.ink.marks import Choice, Marks, Numbers
 
 GRAIN_OUTLINE, GRAIN_SHARE = 10, 0.002
 FEWEST_SPECKS = 8
+DUST, DUST_COVER = 100, 0.45
 COMPANY = 5
 MOST_STROKES, MOST_SAMPLED = 24, 200
 EDGE_CONTACT = 0.3
 # How far a mark may lie from the rest, in about the signature's heights: any mark, and more for its share of the ink.
 NEAR, FURTHER = 0.2, 4.0
-MINOR_SHARE = 0.01
+MINOR_SHARE, MOST_STRAY = 0.01, 0.3
 
 
 def remove_specks(marks: Marks) -> Marks:
@@ -28,10 +29,21 @@ def remove_specks(marks: Marks) -> Marks:
         if len(outside) >= max(FEWEST_SPECKS, count / 4) and _in_company(marks, outside[:MOST_SAMPLED]).mean() < 0.6:
             largest = np.quantile(size[outside], 0.95) + 1
             return marks.without(size <= np.where(apart, 2 * largest, largest))
+        if count >= DUST and _cover(marks, dust := size <= max(4, side / 100)) > DUST_COVER:
+            return marks.without(dust)
     grain = marks.outline < min(GRAIN_OUTLINE, GRAIN_SHARE * marks.outline.sum())
     if grain.any():
         grain[grain] = ~_in_company(marks, grain.nonzero()[0])
     return marks.without(grain)
+
+
+def _cover(marks: Marks, chosen: Choice) -> float:
+    """The share of a coarse grid's cells in which there is a chosen mark."""
+    height, width = marks.mask.shape
+    cell = int((height * width / 150) ** 0.5) + 1
+    grid = np.zeros((height // cell + 1, width // cell + 1), bool)
+    grid[marks.top[chosen] // cell, marks.left[chosen] // cell] = True
+    return float(grid.mean())
 
 
 def _in_company(marks: Marks, chosen: Numbers) -> Choice:
@@ -63,13 +75,20 @@ def remove_strays(marks: Marks) -> Marks:
     """Grow the signature outwards from its longest mark. The larger a mark, the wider the gap it may lie across."""
     if len(marks) < 2:
         return marks
-    shares = marks.outline / marks.outline.sum()
+    total = int(marks.outline.sum())
+    shares = marks.outline / total
     reach, major = NEAR + FURTHER * np.sqrt(shares), shares >= min(MINOR_SHARE, 0.1 * shares.max())
     core: Choice = shares == shares.max()
     while True:
         left, top, right, bottom = box = marks.box_of(core)
-        unit = 0.6 * ((right - left) * (bottom - top)) ** 0.5
+        # Where the longest mark is a mere fragment, the amount of ink tells the signature's size better.
+        unit = max(0.6 * ((right - left) * (bottom - top)) ** 0.5, min(total / 30, max(marks.mask.shape) / 5))
         near = marks.gaps(box) <= reach * unit
-        if near.all() or not (near & major & ~core).any():
+        if near.all():
+            return marks
+        if (near & major & ~core).any():
+            core |= near & major
+        elif shares[~near].sum() > MOST_STRAY:
+            core[np.argmax(shares * ~near)] = True
+        else:
             return marks.without(~near)
-        core |= near & major
