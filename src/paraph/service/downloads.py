@@ -4,12 +4,23 @@ from collections.abc import Iterable
 
 from fastapi.responses import StreamingResponse
 
+from paraph.errors import UnusableImage
+from paraph.images.formats import HEAD_BYTES, format_of
+
 ANY_FILE = "application/octet-stream"
 
 
 def download(chunks: Iterable[bytes], name: str, media_type: str = ANY_FILE) -> StreamingResponse:
     """`name` must be Paraph's own, and hold no client's text."""
     return StreamingResponse(chunks, 200, {"Content-Disposition": f'attachment; filename="{name}"'}, media_type)
+
+
+def download_original(data: bytes, stem: str) -> StreamingResponse:
+    try:
+        suffix = format_of(data[:HEAD_BYTES]).suffixes.split()[0]
+    except UnusableImage:
+        suffix = ".bin"
+    return download([data], stem + suffix)
 
 
 def described(media_type: str = ANY_FILE) -> dict:

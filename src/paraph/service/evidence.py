@@ -22,6 +22,7 @@ from paraph.verifier import Explanation
 
 MOST_SHOWN, FEWEST_OF_A_SIGNER = 12, 3
 LARGEST_SHEET = 2400, 2400
+CLOSE_UP = 0.25  # a signature that covers this share of its page needs no closer picture
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,8 @@ class Sheet:
 class Evidence:
     """Each picture is a data URI, and null if there is nothing to draw.
 
-    `stroke_map` has the frame of `questioned`, and the colours of `legend` from unlike to like.
+    `scan` is a close-up of a signature that is small on its page. `stroke_map` has the frame of `questioned`,
+    and the colours of `legend` from unlike to like.
     """
 
     references: tuple[Drawing, ...]
@@ -83,11 +85,12 @@ def draw_evidence(
     if not (explanation and explanation.questioned):
         return Evidence(drawings, _any_sheet(image, page))
     ink, match_map = explanation.questioned.ink, explanation.match_map
+    sheet = draw_sheet(image, ink.page, ink.box)
     return Evidence(
         drawings,
-        draw_sheet(image, ink.page, ink.box),
+        sheet,
         _drawing("Questioned", ink),
-        data_uri(scanned_region(image, ink), photo=True),
+        None if _is_close_up(sheet) else data_uri(scanned_region(image, ink), photo=True),
         None if match_map is None else data_uri(colour_strokes(ink, match_map)),
     )
 
@@ -99,6 +102,11 @@ def draw_sheet(image: bytes, number: int, box: tuple[int, int, int, int] | None 
     shares = box and tuple(side / page.scale / size for side, size in zip(box, picture.size * 2, strict=True))
     picture.thumbnail(LARGEST_SHEET, Image.Resampling.BILINEAR)
     return Sheet(number, pages, data_uri(picture, photo=True), shares)
+
+
+def _is_close_up(sheet: Sheet) -> bool:
+    left, top, right, bottom = sheet.box or (0, 0, 1, 1)
+    return (right - left) * (bottom - top) >= CLOSE_UP
 
 
 def _any_sheet(image: bytes, page: int | None) -> Sheet | None:

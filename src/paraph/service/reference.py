@@ -81,4 +81,4 @@ def _name(schema: Json) -> str:
 
 
 def _prose(described: Json) -> Markup:
-    return Markup(re.sub("`(.+?)`", r"<code>\1</code>", escape(described.get("description", ""))))
+    return Markup(re.sub("`(.+?)`", r"<code>\1</code>", str(escape(described.get("description", "")))))

@@ -11,7 +11,7 @@ from paraph.registry import Action, Case, Conflict, NotFound, Registry, Role, St
 from paraph.registry.queue import MOST_CLAIMS
 from paraph.service.blind import BlindCase, blind
 from paraph.service.context import DRAWING, Key, Reviewer, Store
-from paraph.service.downloads import described, download
+from paraph.service.downloads import described, download_original
 from paraph.service.evidence import Evidence, Sheet, case_evidence, draw_sheet, viewable_image
 from paraph.service.forms import Fields
 
@@ -79,7 +79,7 @@ def get_page(case: int, page: int, caller: Reviewer, store: Store) -> Sheet:
 @router.get("/cases/{case}/image", **described())
 def get_case_image(case: int, caller: Reviewer, store: Store) -> Response:
     """The file that was submitted."""
-    return download([store.cases.image(_reviewable(store, case, caller).id)], f"case-{case}")
+    return download_original(store.cases.image(_reviewable(store, case, caller).id), f"case-{case}")
 
 
 def _reviewable(store: Registry, number: int, caller: Token) -> Case:

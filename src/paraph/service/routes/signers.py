@@ -14,7 +14,7 @@ from paraph.registry.paging import USUAL_PAGE
 from paraph.registry.profiles import load_templates
 from paraph.reports.pictures import colour_strokes
 from paraph.service.context import DRAWING, SCORING, Admin, Store
-from paraph.service.downloads import described, download
+from paraph.service.downloads import described, download, download_original
 from paraph.service.forms import Fields, PageSize, Place, file_name
 
 CHUNK_BYTES = 1 << 20
@@ -78,7 +78,7 @@ def export_signer(signer: str, _: Admin, store: Store) -> Response:
 @router.get("/references/{reference}/image", **described())
 def get_reference_image(reference: int, _: Admin, store: Store) -> Response:
     """The file that was enrolled."""
-    return download([store.signers.image(reference)], f"reference-{reference}")
+    return download_original(store.signers.image(reference), f"reference-{reference}")
 
 
 @router.get("/references/{reference}/ink", dependencies=DRAWING, **described("image/png"))

@@ -30,13 +30,14 @@ export function onTokenChangedElsewhere(action) {
 
 export const get = async (path, query) => (await send("GET", withQuery(path, query))).json();
 export const post = async (path, body) => (await send("POST", path, body)).json();
-export const blob = async (path, query) => (await send("GET", withQuery(path, query))).blob();
+export const blob = async (path) => (await send("GET", path)).blob();
 export const erase = (path) => send("DELETE", path);
 export const postWhileLeaving = (path) => send("POST", path, undefined, { keepalive: true });
 
-export async function save(name, path, query) {
-  const href = URL.createObjectURL(await blob(path, query));
-  h("a", { href, download: name }).click();
+export async function save(path, { query, name } = {}) {
+  const response = await send("GET", withQuery(path, query));
+  const href = URL.createObjectURL(await response.blob());
+  h("a", { href, download: name ?? response.headers.get("Content-Disposition").split('"')[1] }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 

@@ -77,8 +77,9 @@ export class Queue {
     const entry = this.decided.at(-1);
     return this.#inTurn(async () => {
       if (!this.decided.includes(entry)) return;
+      const reopened = await this.#add(entry.item, { action: "undo" });
       this.decided = this.decided.filter((each) => each !== entry);
-      this.cases.unshift(await this.#add(entry.item, { action: "undo" }));
+      this.cases.unshift(reopened);
       this.backlog += entry.action !== "escalate";
     });
   }

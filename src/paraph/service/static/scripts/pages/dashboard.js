@@ -23,7 +23,7 @@ export function dashboardPage(root) {
     if (asked === period) fill(content, figures(board), shares(board), latest(items));
   }
 
-  const exporting = button("Export CSV", () => save("cases.csv", "export/cases", { since: since() }));
+  const exporting = button("Export CSV", () => save("export/cases", { query: { since: since() } }));
   fill(root, h("div", { class: "bar" }, h("h1", {}, "Dashboard"), h("div", { class: "tools" }, periods), exporting), content);
   load(period);
   const timer = setInterval(() => document.hidden || load(period), REFRESH_MS);

@@ -56,7 +56,7 @@ export function reviewPage(root) {
   }
 
   function drawCase({ id, label, signers, submitted_at: time, status, warnings, reviews }) {
-    const download = button("Original file", () => save(`case-${id}`, `cases/${id}/image`), { class: "link" });
+    const download = button("Original file", () => save(`cases/${id}/image`), { class: "link" });
     fill(
       heading,
       h("h1", {}, signers.join(" or ") || "No signer"),

@@ -12,7 +12,10 @@ export function signersPage(root) {
     const prefix = search.value.trim();
     const { items, next } = await get("signers", { prefix, after });
     if (prefix !== search.value.trim()) return;
-    const more = button("More", () => more.remove() ?? list(next), { class: "link" });
+    const more = button("More", () => {
+      more.remove();
+      list(next);
+    }, { class: "link" });
     const entries = items.map(({ id, references }) =>
       button([h("span", {}, id), h("small", {}, inUse(references).length)], () => open(id), { value: id }));
     const none = !after && !items.length && h("p", { class: "muted" }, "No signer was found.");
@@ -42,7 +45,7 @@ export function signersPage(root) {
           h("h1", {}, id),
           h("p", { class: "muted" }, `${counted(inUse(references).length, "reference")} in use · enrolled ${day(since)}`),
         ),
-        button("Export", () => save(`${id}.zip`, `export/signers/${encodeURIComponent(id)}`)),
+        button("Export", () => save(`export/signers/${encodeURIComponent(id)}`, { name: `${id}.zip` })),
         button("Erase", () => eraseSigner(id), { class: "reject" }),
       ),
       notes(warnings.map((each) => each.message)),
