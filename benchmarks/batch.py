@@ -1,14 +1,16 @@
 """A batch's rate against the library's on one core, and its memory as the batch grows."""
 
 import itertools
+import subprocess
+import sys
 import time
 
-from benchmarks.harness import measure_command, note
+from benchmarks.harness import measure_command, median_seconds, note
 from paraph import Registry, Template
 from paraph.batch.processes import usable_cores
 from paraph.synthesis import write_corpus
 
-SIGNERS, ITEMS, STRANGERS, SAMPLE = 40, 6_000, 2_000, 400
+SIGNERS, ITEMS, STRANGERS, SAMPLE = 40, 10_000, 3_000, 400
 LENGTHS = 10_000, 100_000
 
 
@@ -35,14 +37,13 @@ def rates(scratch, registry, crops):
     profiles = {name: enrol(name) for name in stored}
     ready = _rate(lambda name, path: verifier.verify(path, profiles[name]), crops)
     note("library on one core, profiles ready", f"{ready:.0f}/s")
-    rate = ITEMS / _batch(f"paraph batch, {ITEMS:,} crops of {SIGNERS} signers", scratch, _distinct(crops, ITEMS))
-    _compare(rate, ready)
+    _compare(f"paraph batch, {ITEMS:,} crops of {SIGNERS} signers", scratch, _distinct(crops, ITEMS), ready)
 
     loading = _rate(lambda name, path: verifier.verify(path, enrol(name)), crops)
     note("library on one core, each profile from its templates", f"{loading:.0f}/s")
     items = [(f"{name}/{number}", path) for number, (name, path) in enumerate(_distinct(crops, STRANGERS, ITEMS))]
     _clone(registry, [name for name, _ in items])
-    _compare(STRANGERS / _batch(f"paraph batch, {STRANGERS:,} crops of as many signers", scratch, items), loading)
+    _compare(f"paraph batch, {STRANGERS:,} crops of as many signers", scratch, items, loading)
 
 
 def memory(scratch, crops):
@@ -51,7 +52,7 @@ def memory(scratch, crops):
     for length in LENGTHS:
         cycle = enumerate(itertools.islice(itertools.cycle(crops), length))
         items = [(name, scratch / "junk.png" if number % 50 else path) for number, (name, path) in cycle]
-        _batch(f"paraph batch, {length:,} items, most unreadable", scratch, items)
+        measure_command(f"paraph batch, {length:,} items, most unreadable", *_arguments(scratch, items), repeats=1)
 
 
 def _rate(verify, crops):
@@ -61,8 +62,11 @@ def _rate(verify, crops):
     return SAMPLE / (time.perf_counter() - start)
 
 
-def _compare(rate, one_core):
-    note("  its rate, start-up included", f"{rate:.0f}/s")
+def _compare(label, scratch, items, one_core):
+    """Start-up is included. Memory is not watched here, as the watcher would take part of a core."""
+    command = [sys.executable, "-m", "paraph", *_arguments(scratch, items)]
+    rate = len(items) / median_seconds(lambda: subprocess.run(command, check=True, capture_output=True), 1)
+    note(label, f"{rate:.0f}/s")
     note(
         f"  as a share of {usable_cores()} times the library's (85% or more)", f"{rate / one_core / usable_cores():.0%}"
     )
@@ -92,8 +96,7 @@ def _clone(registry, names):
     registry.database.scrub()
 
 
-def _batch(label, scratch, items):
+def _arguments(scratch, items):
     table = scratch / f"{len(items)}.csv"
     table.write_text("id,signer,image\n" + "".join(f"{n},{name},{path}\n" for n, (name, path) in enumerate(items)))
-    files = "--out", scratch / "results.csv", "--registry", scratch / "paraph.db"
-    return measure_command(label, "batch", table, *files, repeats=1)
+    return "batch", table, "--out", scratch / "results.csv", "--registry", scratch / "paraph.db"

@@ -25,7 +25,7 @@ def run(scratch):
         registry.verify(questioned, "real", force_review=True)
         _fill(registry, size)
         actions[size] = {
-            "verify a signer who is not in memory": partial(_verify_afresh, registry, questioned),
+            "verify, profile not in memory": partial(_verify_afresh, registry, questioned),
             "claim and decide a case": partial(_review, registry),
             "a page of signers": partial(registry.signers.list, after=f"{size // 2:06}"),
             "dashboard": registry.dashboard,
@@ -45,7 +45,7 @@ def run(scratch):
         # In turns, so that a busy moment slows both alike.
         rounds = [[median_seconds(actions[size][label], 1) for size in SIZES] for _ in range(ROUNDS)]
         small, large = map(statistics.median, zip(*rounds, strict=True))
-        note(f"large over small: {label}"[:53], f"{large / small:.2f}")
+        note(f"large over small: {label}", f"{large / small:.2f}")
 
 
 def _verify_afresh(registry, questioned):

@@ -2,7 +2,7 @@
 
 import tempfile
 import warnings
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import CancelledError
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -83,11 +83,11 @@ class Cluster:
     def close(self) -> None:
         self._client.close()
 
-    def _submit(self, *call: object) -> Future:
+    def _submit(self, function: Callable, *arguments: object) -> Future:
         with warnings.catch_warnings():
             # Dask would rather have large data scattered, but then a dead worker would take it along.
             warnings.filterwarnings("ignore", "Sending large graph")
-            return self._client.submit(*call, pure=False)
+            return self._client.submit(function, *arguments, pure=False)
 
     def _wait(self, future: Future, questions: list[Question]) -> list[Verdict]:
         try:

@@ -1,15 +1,16 @@
 """What runs wherever a batch is scored, and what every such place offers."""
 
 from collections.abc import Callable
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from paraph.reasons import Reason
 from paraph.registry import Registry, Unavailable
 from paraph.registry.profiles import Profiles
-from paraph.registry.scoring import Question, Verdict, answer, unscored
+from paraph.registry.scoring import Question, Verdict, answer, extract, unscored
 from paraph.registry.templates import TemplateSource
 from paraph.verifier import Verifier
 
+Outcome = TypeVar("Outcome")
 Pending = Callable[[], list[Verdict]]  # waits for the verdicts
 CRASHED = Reason("crashed", "Scoring this item killed its worker each time. The file may be damaged or huge.")
 
@@ -42,17 +43,21 @@ class ThisProcess:
 
 
 def answer_all(questions: list[Question], profiles: Profiles, source: TemplateSource) -> list[Verdict]:
-    verdicts = []
-    for question in questions:
-        try:
-            verdicts.append(answer(question, profiles, source))
-        except Unavailable:
-            raise
-        except Exception as error:  # one odd item must not stop the other 20,000
-            reason = Reason("not_scored", f"Scoring failed with {type(error).__name__}: {error}")
-            verdicts.append(Verdict(unscored(profiles.verifier, reason)))
-    return verdicts
+    verifier = profiles.verifier
+    # One stage at a time for the whole chunk, which keeps each stage's code and data in the CPU's caches.
+    templates = [_attempt(extract, question, verifier) for question in questions]
+    verdicts = (_attempt(answer, *pair, profiles, source) for pair in zip(questions, templates, strict=True))
+    return [Verdict(unscored(verifier, each)) if isinstance(each, Reason) else each for each in verdicts]
 
 
 def crashed(verifier: Verifier) -> Verdict:
     return Verdict(unscored(verifier, CRASHED))
+
+
+def _attempt(stage: Callable[..., Outcome], *arguments: object) -> Outcome | Reason:
+    try:
+        return stage(*arguments)
+    except Unavailable:
+        raise
+    except Exception as error:  # one odd item must not stop the other 20,000
+        return Reason("not_scored", f"Scoring failed with {type(error).__name__}: {error}")

@@ -26,7 +26,7 @@ from paraph.registry.queue import Queue
 from paraph.registry.records import Case, Enrolment, Tombstone
 from paraph.registry.review import Reviews
 from paraph.registry.schema import now
-from paraph.registry.scoring import Question, Verdict, answer, unscored
+from paraph.registry.scoring import Question, Verdict, answer, extract, unscored
 from paraph.registry.signers import Signers, active_references, unknown_signer
 from paraph.registry.templates import StoredTemplates
 from paraph.registry.text import actor, checked_name, permitted_signers, scoped_key, signer_id
@@ -132,7 +132,7 @@ class Registry:
                     raise unknown_signer(connection, each)
         if asked.original:
             question = Question(asked.original.data, page, zone, {each: on_file[each] for each in asked.signers})
-            verdict = answer(question, self.profiles, self.templates)
+            verdict = answer(question, extract(question, self.verifier), self.profiles, self.templates)
         with self.database.writing() as connection:
             return log_cases(connection, [(asked, verdict)], self.audit_share)[0]
 

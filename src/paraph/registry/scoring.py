@@ -11,6 +11,7 @@ from paraph.registry.errors import NotFound
 from paraph.registry.profiles import Profiles, ReferenceIds
 from paraph.registry.sightings import sketch_of
 from paraph.registry.templates import TemplateSource
+from paraph.template import Template
 from paraph.verifier import Verifier
 
 BEST_LAST = (Decision.UNUSABLE, Decision.REJECT, Decision.REVIEW, Decision.ACCEPT)
@@ -34,16 +35,22 @@ class Verdict:
     sketch: bytes | None = None
 
 
-def answer(question: Question, profiles: Profiles, source: TemplateSource) -> Verdict:
-    """The verdict for the signer who matches best."""
+def extract(question: Question, verifier: Verifier) -> Template | Reason:
+    """The questioned signature, or why there is none."""
+    try:
+        return verifier.extract(question.image, page=question.page, zone=question.zone)
+    except UnusableImage as error:
+        return error.reason
+
+
+def answer(question: Question, template: Template | Reason, profiles: Profiles, source: TemplateSource) -> Verdict:
+    """The verdict for the signer who matches best, given what `extract` found."""
     verifier = profiles.verifier
     # A forger gets one chance for each permitted signer, so they share the false-accept rate.
     policy = replace(verifier.policy, false_accept=verifier.policy.false_accept / len(question.references))
-    try:
-        template = verifier.extract(question.image, page=question.page, zone=question.zone)
-    except UnusableImage as error:
+    if isinstance(template, Reason):
         signer, ids = next(iter(question.references.items()))
-        return Verdict(unscored(verifier, error.reason, policy, len(ids)), signer, ids)
+        return Verdict(unscored(verifier, template, policy, len(ids)), signer, ids)
     sketch, verdicts = sketch_of(template), []
     for signer, ids in question.references.items():
         try:
