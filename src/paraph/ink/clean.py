@@ -1,6 +1,5 @@
 """One region of a page to clean ink."""
 
-import math
 from dataclasses import replace
 
 import cv2
@@ -20,7 +19,8 @@ from paraph.ink.strays import remove_edge_marks, remove_specks, remove_strays
 from paraph.ink.view import View
 
 CLUTTERED = 0.93  # the share of the ink that is kept
-SAME_TONE = 0.03
+# The pen's contrast over the clutter's. Below the first, it is only the ringing that JPEG leaves around print.
+FAINTEST_PEN, SAME_TONE = 0.18, 0.03
 
 
 def clean(region: Page) -> Ink:
@@ -48,8 +48,9 @@ def _signature_in(view: View) -> Marks:
     if signature is not seen and cv2.countNonZero(signature.mask) < CLUTTERED * cv2.countNonZero(seen.mask):
         # The clutter helped to set the tone of full ink. If the pen alone has another, go by that.
         pen_levels = edge_levels(darkness, ignoring=with_halo(seen.mask, signature.mask))
-        if not math.isclose(pen_levels[1], levels[1], rel_tol=SAME_TONE):
-            darkness = cv2.subtract(darkness, with_halo(unruled.mask, unprinted.mask))
+        tone = (pen_levels[1] - pen_levels[0]) / (levels[1] - levels[0])
+        if tone > FAINTEST_PEN and abs(tone - 1) > SAME_TONE:
+            darkness = darkness & ~with_halo(unruled.mask, unprinted.mask)
             signature = _remove_dirt(_remove_form(Marks.of(stretch(darkness, pen_levels))))
 
     require_signature(signature, letter_height=letter_height, on_form=on_form)

@@ -66,7 +66,8 @@ def _is_regular(x: np.ndarray, length: np.ndarray, depth: np.ndarray, slope: flo
     even = np.count_nonzero(abs(steps - step) <= min(1 + 0.05 * step, step / 5))
     fewest = FEWEST_DASHES if usual >= 3 * depth.mean() else FEWEST_DOTS
     alike = np.count_nonzero(abs(length - usual) <= 1 + usual / 10) >= 0.7 * len(x)
-    if alike and even >= max(0.5 * len(steps), fewest - 2) and span > extent / (8 if slope <= LEVEL_SLOPE else 4):
+    least_even, least_span = (0.5, extent / 8) if slope <= LEVEL_SLOPE else (0.7, extent / 4)
+    if alike and even >= max(least_even * len(steps), fewest - 2) and span > least_span:
         return True
     # A worn line, or one of dots and dashes, has no one step; but it is level, long and much of it is there.
     return bool(slope <= LEVEL_SLOPE / 2 and len(x) >= FEWEST_DOTS and span > 0.6 * extent and length.sum() > span / 4)

@@ -20,7 +20,7 @@ NETWORK = Path(__file__).parents[1] / "models" / "cleaner" / "print.onnx"
 SURE_ROW, SURE_SHORT_ROW = 0.75, 0.93
 SURE_LETTER, SURE_MARK, SURE_PIXEL, HANDWRITTEN_MARK = 0.5, 0.85, 0.6, 0.04
 CUT_ALLOWANCE = 0.35
-LONG_ROW = 6
+LONG_ROW, SHORT_TEXT = 6, 5
 MOST_ROWS = 60
 # In letter heights: the context that the network is shown, and how far a row may run on under the signature.
 CONTEXT, REACH, LONGEST_SAMPLE = 2, 25, 14
@@ -28,7 +28,7 @@ CONTEXT, REACH, LONGEST_SAMPLE = 2, 25, 14
 
 def remove_print(marks: Marks) -> tuple[Marks, float]:
     """Also return the height of the printed letters, or 0 if there were none."""
-    marks, heights = _remove_rows(marks, find_rows(marks))
+    marks, heights = _remove_rows(marks, find_rows(marks, fewest=3 if len(marks) > SHORT_TEXT else 2))
     if not heights:
         return marks, 0.0
     # Where there is print, short words such as "By" are worth a look too.
@@ -55,7 +55,7 @@ def _is_print(marks: Marks, row: Row) -> bool:
     chances = _network()(strip[None, None])[0, 0]
     chance = chances.take(np.ravel_multi_index(points[:, 0, ::-1].T, chances.shape, mode="clip")).mean()
     letters = max(len(row.members), marks.width[row.members].sum() / row.height)
-    # A small row along the top or bottom edge is where a crop cuts through a caption, and half letters are hard to read.
+    # A small row along the top or bottom edge is likely a caption that the crop cut, and half letters are hard to read.
     top, bottom = marks.top[row.members], marks.bottom[row.members]
     cut = (top.min() == 0 or bottom.max() == len(marks.mask)) and (bottom - top).max() < len(marks.mask) / 4
     return bool(chance > (SURE_SHORT_ROW if letters < LONG_ROW else SURE_ROW) - cut * CUT_ALLOWANCE)

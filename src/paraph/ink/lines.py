@@ -169,7 +169,8 @@ def _is_ruled(trace: Trace, marks: Marks, extent: float, roomy: bool) -> bool:
         return trace.wander <= (PHOTOGRAPHED if abs(line.slope) <= 2 * LEVEL_SLOPE else STEPPED)
     if abs(line.slope) <= LEVEL_SLOPE / 2 and share >= 0.9:
         return trace.wander <= PHOTOGRAPHED * min(1, trace.length / 550)
-    if abs(line.slope) <= LEVEL_SLOPE and share >= 0.7:
+    first, last = marks.box[line.upright :: 2]
+    if abs(line.slope) <= LEVEL_SLOPE and share >= 0.7 and min(line.start - first, last - line.end) <= 0.02 * extent:
         return trace.wander <= TYPED * min(1, trace.length / 420)
     if trace.length < SHORTEST_ALONE or share < 0.4 or (line.upright and abs(line.slope) > LEVEL_SLOPE):
         return False
