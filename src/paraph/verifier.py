@@ -113,16 +113,24 @@ class Verifier:
             return replace(unusable, reasons=(error.reason,)), None
 
         level = self.model.calibration.level(count)
-        score, doubts = self._score(template, profile, level)
+        template, score, doubts = self._score(template, profile, level)
         if (copied := original_of(template, profile.references)) is not None:
             doubts.insert(0, rules.copy_of(profile.names[copied]))
         ink = template.ink
         decision, reasons = rules.decide(score, level, policy, ink, doubts)
         return replace(unusable, decision=decision, score=score, reasons=reasons, page=ink.page, box=ink.box), template
 
-    def _score(self, template: Template, profile: Profile, level: Level) -> tuple[float, list[Reason]]:
+    def _score(self, template: Template, profile: Profile, level: Level) -> tuple[Template, float, list[Reason]]:
+        """Return the template that was scored, which is turned upright if it plainly matches only then."""
         comparison = self.model.method.compare(template.features, profile.enrolled)
-        return level.score(comparison.similarity), [rules.ABSTAINED] if comparison.abstains else []
+        score = level.score(comparison.similarity)
+        if comparison.turns and score < (unlike := level.thresholds(Policy())[0]):
+            pixels = np.ascontiguousarray(np.rot90(template.ink.pixels, comparison.turns))
+            upright = self._describe(replace(template.ink, pixels=pixels))
+            upright_score = level.score(self.model.method.compare(upright.features, profile.enrolled).similarity)
+            if upright_score >= unlike:
+                return upright, upright_score, [rules.turned(90 * comparison.turns)]
+        return template, score, [rules.ABSTAINED] if comparison.abstains else []
 
     def _describe(self, ink: Ink) -> Template:
         return Template(self.model.template_key, ink, self.model.method.describe(ink))

@@ -49,4 +49,4 @@ def decide(
         # A rival signature may be the signer's, so this one's mismatch settles nothing.
         return Decision.REVIEW if doubts or notes else Decision.REJECT, (*doubts, DIFFERS, *notes)
     advice = [FEW_REFERENCES] if round(level.references) < ENOUGH_REFERENCES else []
-    return Decision.REVIEW, (*doubts, INCONCLUSIVE, *notes, *advice)
+    return Decision.REVIEW, (*(doubts or [INCONCLUSIVE]), *notes, *advice)

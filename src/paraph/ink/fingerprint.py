@@ -9,7 +9,7 @@ from paraph.ink.signature import Ink
 
 SIZE = 96, 40
 DEVIATIONS = 4.4
-COPY_LIKENESS = 0.86
+COPY_LIKENESS = 0.8
 
 
 def fingerprint(ink: Ink) -> NDArray[np.float32]:

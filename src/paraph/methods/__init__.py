@@ -18,21 +18,25 @@ Features = dict[str, np.ndarray]
 class Comparison:
     """`similarity` is on the method's own scale, higher for more alike; calibration makes it a score.
 
-    A method that `abstains` sends the case to review whatever its score.
+    A method that `abstains` sends the case to review whatever its score. `turns` is the number of
+    anticlockwise quarter turns after which the questioned ink would likely match better.
     """
 
     similarity: float
     abstains: bool = False
+    turns: int = 0
 
 
-class Method(Protocol):
-    """Read-only once loaded, so that threads can share it."""
-
+class Describer(Protocol):
     def describe(self, ink: Ink) -> Features:
         """Measure one signature."""
 
     def enroll(self, references: Sequence[Features]) -> Features:
         """Do, once for a signer, all the work that does not depend on the questioned signature."""
+
+
+class Method(Describer, Protocol):
+    """Read-only once loaded, so that threads can share it."""
 
     def compare(self, questioned: Features, enrolled: Features) -> Comparison: ...
 

@@ -1,5 +1,6 @@
 """From labelled corpora to a finished model folder."""
 
+import shutil
 from collections.abc import Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
@@ -11,7 +12,7 @@ from paraph.methods import load_method
 from paraph.model import CARD, image_digest, load_model, seal_model
 from paraph.training.calibration import fit_calibration
 from paraph.training.job import Job
-from paraph.training.trials import run_trials
+from paraph.training.trials import run_trials, similarity_of
 
 HELD_OUT_SHARE = 0.2
 LEAST_SIGNERS = 4
@@ -34,15 +35,16 @@ def train_model(
     corpora = [read_corpus(source) for source in sources]
     splits = [hold_out(load_signers(samples, source.name)) for source, samples in zip(sources, corpora, strict=True)]
     learning, held_out = zip(*splits, strict=True)
-    if not any(signer.forged and len(signer.genuine) > 1 for corpus in held_out for signer in corpus):
+    if not any(signer.forged and len(signer.genuine) > 2 for corpus in held_out for signer in corpus):
         raise ParaphError(
-            "Calibration needs forgeries of the held-out signers, who are the last fifth by name. "
+            "Calibration needs forgeries and three genuine signatures of held-out signers, the last fifth by name. "
             "Without forgeries, use `paraph calibrate` on the shipped model."
         )
     folder.mkdir(parents=True, exist_ok=True)
-    fit(Job(learning, held_out, folder, seed, steps, start, options or {}))
+    job = Job(learning, held_out, folder, seed, steps, start, options or {})
+    fit(job)
     method = load_method(name, folder)
-    trials = list(run_trials(method, held_out, lambda *pair: method.compare(*pair).similarity, seed=seed))
+    trials = list(run_trials(method, held_out, similarity_of(method), seed=seed))
     seen += [image_digest(sample.path) for samples in corpora for sample in samples]
     origin = {
         "corpora": [source.stem for source in sources],
@@ -52,6 +54,7 @@ def train_model(
         "options": dict(options or {}),
     }
     seal_model(folder, name, fit_calibration(trials), seen, origin)
+    shutil.rmtree(job.checkpoints, ignore_errors=True)
 
 
 def check_unused(folder: Path) -> None:

@@ -12,6 +12,7 @@ from paraph.errors import ParaphError
 from paraph.training.trials import Trial
 
 TAIL = 0.1
+LEAST_ERRORS = 10  # a rate is read off the trials only where they show this many errors
 RANDOM_PER_SKILLED = 0.05  # a stranger's signature may pass a twentieth as often as a skilled forgery
 LEAST_TRIALS = 50
 
@@ -35,9 +36,9 @@ def balancing_weights(trials: Sequence[Trial]) -> NDArray[np.float64]:
 
 def upper_thresholds(scores: NDArray[np.float64], rates: NDArray[np.float64]) -> NDArray[np.float64]:
     """The scores that each of `rates` would exceed. An exponential tail reaches past the trials, cautiously."""
-    knee = np.quantile(scores, 1 - TAIL)
-    excess = np.mean(np.maximum(scores - knee, 0)) / TAIL
-    return np.where(rates < TAIL, knee + excess * np.log(TAIL / rates) + 1e-6, np.quantile(scores, 1 - rates))
+    knee = min(TAIL, LEAST_ERRORS / len(scores))
+    decay = np.mean(np.maximum(scores - np.quantile(scores, 1 - TAIL), 0)) / TAIL
+    return np.quantile(scores, 1 - np.maximum(rates, knee)) + decay * np.log(np.maximum(knee / rates, 1)) + 1e-3
 
 
 def _fit_level(count: int, trials: Sequence[Trial[float]]) -> Level | None:
@@ -54,31 +55,33 @@ def _fit_level(count: int, trials: Sequence[Trial[float]]) -> Level | None:
     slope, offset = max(fitted.coef_[0, 0], 1e-3) / spread / np.log(10), fitted.intercept_[0] / np.log(10)
 
     def worst(kind: str, sign: int, rates: NDArray[np.float64]) -> NDArray[np.float64]:
-        """A rate must hold on the hardest corpus and scanner, not only on their average."""
+        """A rate must hold on the hardest corpus, not only on the average one."""
         groups = defaultdict(list)
         for trial in (trial for trial in trials if trial.kind == kind):
-            groups[trial.corpus, trial.poor_scan].append(sign * (slope * trial.measure + offset))
-        pooled = [score for group in groups.values() for score in group] or [-np.inf]
+            groups[trial.corpus].append(sign * (slope * trial.measure + offset))
+        pooled = [score for group in groups.values() for score in group]
         large = [group for group in groups.values() if len(group) >= LEAST_TRIALS]
         return sign * np.max([upper_thresholds(np.array(group), rates) for group in [pooled, *large]], axis=0)
 
     def percentiles(chosen: NDArray[np.bool_]) -> tuple[float, ...]:
         scores = slope * similarity[chosen] + offset
-        return _rounded(np.percentile(scores, PERCENTILES, weights=weights[chosen], method="inverted_cdf"))
+        return rounded(np.percentile(scores, PERCENTILES, weights=weights[chosen], method="inverted_cdf"))
 
     rates = np.array(RATES)
-    accept_at = np.fmax(worst(forgery, 1, rates), worst("random", 1, rates * RANDOM_PER_SKILLED))
+    accept_at = worst(forgery, 1, rates)
+    if any(trial.kind == "random" for trial in trials):
+        accept_at = np.maximum(accept_at, worst("random", 1, rates * RANDOM_PER_SKILLED))
     return Level(
         references=count,
         slope=float(slope),
         offset=float(offset),
         bound=float(np.log10(min(genuine.sum(), (~genuine).sum()) + 1)),
-        accept_at=_rounded(accept_at),
-        reject_at=_rounded(worst("genuine", -1, rates)),
+        accept_at=rounded(accept_at),
+        reject_at=rounded(worst("genuine", -1, rates)),
         genuine=percentiles(genuine),
         forged=percentiles(~genuine),
     )
 
 
-def _rounded(scores: NDArray[np.float64]) -> tuple[float, ...]:
+def rounded(scores: NDArray[np.float64]) -> tuple[float, ...]:
     return tuple(scores.round(3).tolist())

@@ -7,7 +7,8 @@ from paraph.ink.signature import STROKE_LEVEL, Pixels
 
 
 def with_other_pen(pixels: Pixels, change: float) -> Pixels:
-    """Widen the strokes by about `change` pixels, or narrow them without losing the thin ones."""
+    """Widen the strokes by about `change` 700ths of the diagonal, or narrow them without losing the thin ones."""
+    change *= float(np.hypot(*pixels.shape)) / 700
     if abs(change) < 0.3:
         return pixels
     margin = int(abs(change)) + 1

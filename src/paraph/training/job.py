@@ -24,3 +24,8 @@ class Job:
     steps: int | None = None
     start: Path | None = None
     options: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def checkpoints(self) -> Path:
+        """A folder for unfinished work, which goes when the model is sealed."""
+        return self.folder / "checkpoints"

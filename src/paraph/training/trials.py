@@ -8,7 +8,7 @@ import numpy as np
 
 from paraph.evaluation.inks import Signer
 from paraph.ink.signature import Ink
-from paraph.methods import Features, Method
+from paraph.methods import Describer, Features, Method
 from paraph.progress import track
 from paraph.training.degrade import as_bitonal_scan
 
@@ -25,7 +25,6 @@ MOST_DRAWS = 8
 @dataclass(frozen=True)
 class Trial(Generic[Measure]):
     corpus: int
-    poor_scan: bool
     references: int
     signer: str
     kind: str
@@ -33,7 +32,7 @@ class Trial(Generic[Measure]):
 
 
 def run_trials(
-    method: Method,
+    method: Describer,
     corpora: Sequence[Sequence[Signer]],
     measure: Callable[[Features, Features], Measure],
     *,
@@ -60,10 +59,16 @@ def run_trials(
                     for image in rng.permutation(len(images))[:MOST_OF_A_KIND]:
                         scan = int(rng.integers(len(images[image])))
                         value = measure(images[image][scan], enrolled)
-                        yield Trial(number, bool(scan), int(count), signers[index].name, kind, value)
+                        yield Trial(number, int(count), signers[index].name, kind, value)
 
 
-def _describe(method: Method, signer: Signer, rng: np.random.Generator, poor: bool) -> dict[str, list[list[Features]]]:
+def similarity_of(method: Method) -> Callable[[Features, Features], float]:
+    return lambda questioned, enrolled: method.compare(questioned, enrolled).similarity
+
+
+def _describe(
+    method: Describer, signer: Signer, rng: np.random.Generator, poor: bool
+) -> dict[str, list[list[Features]]]:
     def scans(ink: Ink) -> list[Ink]:
         return [ink, replace(ink, pixels=as_bitonal_scan(ink.pixels, rng, skew=rng.uniform(-6, 6)))] if poor else [ink]
 

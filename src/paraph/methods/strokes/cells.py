@@ -8,8 +8,10 @@ from paraph.methods.strokes.canvas import HEIGHT, WIDTH
 
 STRIDE = 8
 KEPT_CELLS = 256
+SALIENCE_SCALE = 4.0  # divides the network's last output, the logit of how much a cell counts
 # What a match loses for each squared canvas width between its two cells.
 DISTANCE_COST = 2.0
+EMPTY_CELL_COST = 4.0  # so that no cell ever matches blank paper
 
 _rows, _columns = np.mgrid[: HEIGHT // STRIDE, : WIDTH // STRIDE].reshape(2, -1)
 # Each cell's offset from the middle of the canvas, in canvas widths.

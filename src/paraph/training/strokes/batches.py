@@ -80,7 +80,7 @@ def _new_hand(rng: np.random.Generator) -> NDArray[np.float64]:
 
 def _canvas(pixels: Pixels, hand: NDArray[np.float64], pen: float, rng: np.random.Generator) -> NDArray[np.float32]:
     pen += rng.uniform(-2, 2.5) if rng.random() < 0.35 else 0
-    pixels = with_other_pen(pixels, pen * np.hypot(*pixels.shape) / 700)
+    pixels = with_other_pen(pixels, pen)
     if rng.random() < 0.2:
         pixels = as_bitonal_scan(pixels, rng)
     pose = Pose.of(pixels)

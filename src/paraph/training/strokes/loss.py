@@ -4,12 +4,11 @@ import torch
 from torch import Tensor
 from torch.nn.functional import softplus
 
-from paraph.methods.strokes.cells import DISTANCE_COST
+from paraph.methods.strokes.cells import DISTANCE_COST, EMPTY_CELL_COST
 from paraph.training.strokes.batches import FORGED, GENUINE, SIGNERS
 
 TEMPERATURE, MARGIN = 0.025, 0.03
 SPREAD_SHARE = 0.6
-EMPTY_CELL_COST = 4.0
 
 
 def ranking_loss(descriptors: Tensor, places: Tensor, weights: Tensor) -> tuple[Tensor, Tensor]:

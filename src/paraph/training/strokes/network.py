@@ -3,6 +3,8 @@
 import torch
 from torch import Tensor, nn
 
+from paraph.methods.strokes.cells import SALIENCE_SCALE
+
 DESCRIPTOR_SIZE = 64
 
 
@@ -33,4 +35,4 @@ class CellNetwork(nn.Module):
 
 def split_cells(cells: Tensor) -> tuple[Tensor, Tensor]:
     """Return unit descriptors, and how much each cell should count, from 0 to 1."""
-    return nn.functional.normalize(cells[..., :-1], dim=-1), torch.sigmoid(cells[..., -1] / 4)
+    return nn.functional.normalize(cells[..., :-1], dim=-1), torch.sigmoid(cells[..., -1] / SALIENCE_SCALE)

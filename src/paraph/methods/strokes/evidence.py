@@ -1,0 +1,78 @@
+"""Measure a signature, and gather the evidence that the fusion weighs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from paraph.inference import Network
+from paraph.ink.signature import Ink
+from paraph.methods import Features
+from paraph.methods.strokes import matching
+from paraph.methods.strokes.canvas import PIXELS_PER_DEVIATION, draw
+from paraph.methods.strokes.cells import SALIENCE_SCALE, inkiest_cells
+from paraph.methods.strokes.line_quality import Whitening, line_histograms, mean_bend, quarter_turns
+from paraph.methods.strokes.outline import trace_outline
+
+
+class Evidence(NamedTuple):
+    """What one comparison found.
+
+    `likeness` holds three values. Shape: the questioned cells, matched in the references. Habits: the
+    references' steadiest cells, matched in the questioned signature. Line: its line quality.
+    `own` is what each comes to among the references themselves, or 0 for a single one.
+    """
+
+    likeness: np.ndarray
+    own: np.ndarray
+    intricacy: float  # of the references; a plain signature is easier to forge
+    salience_gain: float  # how much more of the questioned ink the network finds telling
+    references: int
+    turns: int
+
+
+@dataclass(frozen=True, eq=False)
+class Examiner:
+    network: Network
+    whitening: Whitening
+
+    def describe(self, ink: Ink) -> Features:
+        canvas = draw(ink.pixels, ink.pose.centre, ink.pose.to_frame(PIXELS_PER_DEVIATION), ink.pen)
+        cells, amounts = inkiest_cells(canvas)
+        outputs = self.network(canvas[None, None])[0][cells]
+        descriptors = outputs[:, :-1] / np.linalg.norm(outputs[:, :-1], axis=1, keepdims=True)
+        weights = amounts / (1 + np.exp(-outputs[:, -1] / SALIENCE_SCALE))
+        outline = trace_outline(ink)
+        line, mass = line_histograms(outline), weights.sum() + 1e-9
+        return {
+            "cells": cells.astype(np.int16),
+            "descriptors": np.rint(matching.DESCRIPTOR_SCALE * descriptors).astype(np.int8),
+            "weights": weights / mass,
+            "line": line,
+            "traits": np.log([1 + len(outline.points) * mean_bend(line), mass / (amounts.sum() + 1e-9)]),
+        }
+
+    def enroll(self, references: Sequence[Features]) -> Features:
+        count = len(references)
+        rows = np.stack([matching.offered(each) for each in references])
+        weights = np.stack([each["weights"] for each in references])
+        line = self.whitening(np.stack([each["line"] for each in references])).mean(axis=0)
+        habits, own = weights, np.zeros(3)
+        if count > 1:
+            matches = matching.among_references(references, rows)
+            steadiness = matches.mean(axis=1)
+            habits = matching.habit_weights(weights, steadiness)
+            shape = np.vdot(matching.over_references(matches.swapaxes(0, 1)), weights) / count
+            own = np.array([shape, np.vdot(habits, steadiness), (count * line @ line - 1) / (count - 1)])
+        traits = np.mean([each["traits"] for each in references], axis=0)
+        return {"rows": rows, "habits": habits, "line": line, "own": own, "traits": traits}
+
+    def evidence(self, questioned: Features, enrolled: Features) -> Evidence:
+        forward, backward = matching.best_matches(matching.asking(questioned), enrolled["rows"])
+        shape = matching.over_references(forward) @ questioned["weights"]
+        line = self.whitening(questioned["line"][quarter_turns()]) @ enrolled["line"]
+        likeness = np.array([shape, np.vdot(backward, enrolled["habits"]), line[0]])
+        intricacy, salience = enrolled["traits"]
+        gain = questioned["traits"][1] - salience
+        return Evidence(likeness, enrolled["own"], intricacy, gain, len(forward), int(line.argmax()))

@@ -1,0 +1,103 @@
+"""Line quality: how a hand's strokes run, bend, waver and swell, as histograms along their outline."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from paraph.methods.strokes.outline import Outline, inverse, next_in_loop
+
+LEGS = (1, 4, 16)  # steps along the outline, each four times the last
+FINE_BINS = 32
+# Bends are binned by arcsinh, finest near straight, where a forger's hesitation shows.
+BEND_STRETCH, BEND_RANGE = 37, 3.5
+BINS = {"direction": 16, "bend": 9, "next bend": 9, "weight": 5, "x": 5, "y": 5}
+# Each histogram counts two properties of a point against each other, seen through legs of one length.
+HISTOGRAMS: list[tuple[int, str, str]] = [
+    *((leg, first, second) for leg in LEGS for first, second in [("direction", "bend"), ("bend", "next bend")]),
+    *((leg, first, "weight") for leg in LEGS[1:] for first in ("direction", "bend")),
+    *((4, first, second) for first in ("direction", "bend") for second in ("x", "y")),
+]
+
+
+def line_histograms(outline: Outline) -> NDArray[np.float32]:
+    """The square roots of all `HISTOGRAMS`, end to end."""
+    points = outline.points
+    everywhere = {
+        "weight": _binned(0.9 * outline.weights + 0.5),
+        "x": _binned(points.real / (4 * points.real.std() + 1e-6) + 0.5),
+        "y": _binned(points.imag / (4 * points.imag.std() + 1e-6) + 0.5),
+    }
+    properties, ahead = {}, next_in_loop(outline.loop_sizes)
+    for leg in LEGS:
+        angle = np.angle(points[ahead] - points) / np.float32(2 * np.pi)
+        bend = angle - angle[inverse(ahead)]
+        bend -= np.rint(bend)
+        direction = angle - bend / 2
+        bends = _binned(np.arcsinh(BEND_STRETCH * bend) / (2 * BEND_RANGE) + 0.5)
+        directions = _binned(direction - np.floor(direction))
+        properties[leg] = everywhere | {"direction": directions, "bend": bends, "next bend": bends[ahead]}
+        ahead = ahead[ahead][ahead[ahead]]
+    tables = []
+    for leg, first, second in HISTOGRAMS:
+        counts = np.bincount(properties[leg][first] * FINE_BINS + properties[leg][second], minlength=FINE_BINS**2)
+        tables.append(_sharing(first).T @ counts.reshape(FINE_BINS, -1).astype(np.float32) @ _sharing(second))
+    return np.sqrt(np.concatenate(tables, axis=None) / len(points))
+
+
+def mean_bend(histograms: NDArray[np.float32]) -> float:
+    """How far the outline turns between two of the longest legs, in whole turns."""
+    shares = np.square(histograms[_places()[LEGS[-1], "direction", "bend"]]).sum(axis=0)
+    return float(shares @ np.abs(np.sinh(np.linspace(-BEND_RANGE, BEND_RANGE, BINS["bend"]))) / BEND_STRETCH)
+
+
+@cache
+def quarter_turns() -> NDArray[np.intp]:
+    """Four orders of the histograms' bins: as if the ink were turned 0 to 3 times by `np.rot90`."""
+    tables = []
+    for leg, first, second in HISTOGRAMS:
+        table = _places()[leg, first, {"x": "y", "y": "x"}.get(second, second)]
+        table = np.roll(table, -BINS[first] // 4, 0) if first == "direction" else table
+        tables.append(table[:, ::-1] if second == "y" else table)
+    once = np.concatenate(tables, axis=None)
+    return np.array([np.arange(len(once)), once, once[once], once[once][once]])
+
+
+@dataclass(frozen=True, eq=False)
+class Whitening:
+    """Shrinks the `axes` (columns) along which one signer's histograms vary, each by its `shrink`."""
+
+    mean: NDArray[np.float32]
+    axes: NDArray[np.float32]
+    shrink: NDArray[np.float32]
+
+    def __call__(self, histograms: NDArray[np.floating]) -> NDArray[np.float32]:
+        """Return a unit vector for each row."""
+        centred = histograms - self.mean
+        white = centred - (centred @ self.axes * self.shrink) @ self.axes.T
+        return white / np.linalg.norm(white, axis=-1, keepdims=True)
+
+
+@cache
+def _places() -> dict[tuple[int, str, str], NDArray[np.intp]]:
+    """Each histogram as a table of its bins' indices."""
+    places, start = {}, 0
+    for leg, first, second in HISTOGRAMS:
+        size = BINS[first] * BINS[second]
+        places[leg, first, second] = np.arange(start, start + size).reshape(BINS[first], -1)
+        start += size
+    return places
+
+
+def _binned(shares: NDArray[np.floating]) -> NDArray[np.intp]:
+    return np.minimum(np.maximum(shares * FINE_BINS, 0), FINE_BINS - 1).astype(np.intp)
+
+
+@cache
+def _sharing(name: str) -> NDArray[np.float32]:
+    """Share each fine bin between its two nearest bins, so that a small change moves little weight."""
+    bins, round_about = BINS[name], name == "direction"
+    centres = (np.arange(FINE_BINS) + 0.5) / FINE_BINS * (bins if round_about else bins - 1)
+    distance = np.abs(centres[:, None] - np.arange(bins))
+    return np.maximum(1 - (np.minimum(distance, bins - distance) if round_about else distance), 0).astype(np.float32)

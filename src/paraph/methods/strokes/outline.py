@@ -1,0 +1,71 @@
+"""Trace the edges of the strokes in even steps, free of the signature's size and skew."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from paraph.ink.signature import STROKE_LEVEL, Ink
+
+RADIUS = 80  # the signature's radius of gyration, in steps along the outline
+FINE_RADIUS = 110  # pixels; smaller ink is enlarged, so that its soft edges place the outline
+SHORTEST_LOOP = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """Closed loops of evenly spaced `points` (x + iy), centred and levelled, end to end.
+
+    `weights` tells, at each point, how heavy the stroke is beside the signature's other strokes.
+    """
+
+    points: NDArray[np.complex64]
+    weights: NDArray[np.float32]
+    loop_sizes: NDArray[np.intp]
+
+
+def trace_outline(ink: Ink) -> Outline:
+    pixels, zoom = ink.pixels, 1.0
+    if ink.pose.radius < FINE_RADIUS:
+        zoom = min(4.0, 1.25 * FINE_RADIUS / ink.pose.radius)
+        pixels = np.asarray(cv2.GaussianBlur(cv2.resize(pixels, None, fx=zoom, fy=zoom), (0, 0), 0.45 * zoom), np.uint8)
+    mask = (pixels >= min(STROKE_LEVEL - 16, pixels.max())).view(np.uint8)
+    steps_per_pixel = RADIUS / (ink.pose.radius * zoom)
+    loops = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
+    loops = [loop for loop in loops if len(loop) * steps_per_pixel > SHORTEST_LOOP] or loops
+    corners, sizes = np.concatenate(loops)[:, 0], np.array([len(loop) for loop in loops])
+
+    starts, following = np.cumsum(sizes) - sizes, next_in_loop(sizes)
+    preceding = inverse(following)
+    points = corners.astype(np.float32).view(np.complex64)[:, 0]
+    for _ in range(3):
+        points = (points[following] + points[preceding] + 2 * points) / 4
+    points = (points - complex(*ink.pose.centre * zoom)) * complex(steps_per_pixel * np.exp(-1j * ink.pose.skew))
+
+    gaps = np.abs(points[following] - points).astype(np.float64) + 1e-6
+    along, lengths = np.cumsum(gaps) - gaps, np.add.reduceat(gaps, starts)
+    new_sizes = np.maximum(lengths.round().astype(np.intp), 3)
+    loop = np.repeat(np.arange(len(sizes)), new_sizes)
+    place = np.arange(len(loop)) - (np.cumsum(new_sizes) - new_sizes)[loop]
+    wanted = along[starts][loop] + place * (lengths / new_sizes)[loop]
+    before = np.searchsorted(along, wanted + 1e-9, "right") - 1
+    even = points[before] + (points[following[before]] - points[before]) * (wanted - along[before]) / gaps[before]
+
+    reach = 2 * int(np.clip(round(1.5 * ink.pen * zoom), 2, 20)) + 1
+    nearby = cv2.blur(pixels, (reach, reach), borderType=cv2.BORDER_CONSTANT)[corners[before, 1], corners[before, 0]]
+    return Outline(even.astype(np.complex64), (nearby / max(nearby.mean(), 1) - 1).astype(np.float32), new_sizes)
+
+
+def next_in_loop(sizes: NDArray[np.intp]) -> NDArray[np.intp]:
+    """For each point, the index of the one after it."""
+    ends = np.cumsum(sizes)
+    following = np.arange(1, ends[-1] + 1)
+    following[ends - 1] = ends - sizes
+    return following
+
+
+def inverse(order: NDArray[np.intp]) -> NDArray[np.intp]:
+    back = np.empty_like(order)
+    back[order] = np.arange(len(order))
+    return back
