@@ -20,7 +20,7 @@ from paraph.ink.view import View
 
 CLUTTERED = 0.93  # the share of the ink that is kept
 # The pen's contrast over the clutter's. Below the first, it is only the ringing that JPEG leaves around print.
-FAINTEST_PEN, SAME_TONE = 0.18, 0.03
+FAINTEST_PEN, SAME_TONE = 0.18, 0.05
 
 
 def clean(region: Page) -> Ink:

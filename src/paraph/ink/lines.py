@@ -78,7 +78,9 @@ def _traces(marks: Marks, pieces: np.ndarray, upright: bool, extent: float) -> l
         return []
     order = (-run).argsort(kind="stable")[: min(MOST_PIECES, np.count_nonzero(run))]
     x, y, length = pieces[order, 0], pieces[order, 1], run[order]
-    levels, slopes, support = _continued(x, y, length, seeds)
+    # Only a line that spans the ink may be ragged. This spares a close look at most headlines of Hindi words.
+    ragged = (marks.height if upright else marks.width).max() >= 0.65 * extent
+    levels, slopes, support = _continued(x, y, length, seeds, 1.1 if ragged else 0.65)
     untried = support >= extent * np.where(abs(slopes) <= LEVEL_SLOPE, SUPPORT_SHARE, 1.25 * SUPPORT_SHARE)
     traces = []
     while untried.any():
@@ -93,7 +95,7 @@ def _traces(marks: Marks, pieces: np.ndarray, upright: bool, extent: float) -> l
     return traces
 
 
-def _continued(x: np.ndarray, y: np.ndarray, length: np.ndarray, seeds: int) -> tuple[np.ndarray, ...]:
+def _continued(x: np.ndarray, y: np.ndarray, length: np.ndarray, seeds: int, slack: float) -> tuple[np.ndarray, ...]:
     """For each of the first pieces: the line through it and its like, and the length of those that lie on that."""
     slope, centre, middle = (y[:, 1] - y[:, 0]) / (x[:, 1] - x[:, 0]), x.sum(1) / 2, y.sum(1) / 2
     apart = centre - centre[:seeds, None]
@@ -107,34 +109,34 @@ def _continued(x: np.ndarray, y: np.ndarray, length: np.ndarray, seeds: int) -> 
     slopes = (mean_xy - mean_x * mean_y) / (mean_xx - mean_x**2)
     levels = mean_y - slopes * mean_x
     misses = abs(middle - levels[:, None] - slopes[:, None] * centre) + abs(slope - slopes[:, None]) * length / 2
-    return levels, slopes, (misses <= 1.1) @ length
+    return levels, slopes, (misses <= slack) @ length
 
 
 def _follow(marks: Marks, seed: Line) -> Trace | None:
-    """Fit the middle of the stroke whose edge is `seed`, then extend it as far as there is ink on it."""
+    """Find the middle of the stroke whose edge is `seed`, then extend it as far as there is ink on it."""
     width = seed.along(marks.mask).shape[1]
     x, middle, thickness = _cross_sections(marks, seed, 6 + width // 50)
-    measured = np.sort(thickness[thickness > 0])
-    if len(measured) <= len(x) / 3:
+    inked = (thickness > 0).nonzero()[0]
+    if len(inked) <= len(x) / 3:
         return None
-    usual = float(measured[len(measured) // 2])
-    line = replace(seed, start=0, end=width, thickness=usual)
-    centre = (seed.start + seed.end) // 2
-    for extended in False, True, True:  # each fit reaches further than the last
-        if extended:
-            x, middle, thickness = _cross_sections(marks, line, int(usual) + 3)
-            stretch = _unbroken(thickness != 0, centre)
-            x, middle, thickness = x[stretch], middle[stretch], thickness[stretch]
-        plain = (thickness > 0) & (thickness <= 1.25 * usual + 1)
-        if np.count_nonzero(plain) < max(SHORTEST_LINE / 2, 0.3 * len(x)):
+    usual = float(np.sort(thickness[inked])[len(inked) // 2])
+    level = float(np.sort(middle[inked] - seed.slope * x[inked])[len(inked) // 2])
+    line = Line(seed.upright, level, seed.slope, 0, width, usual)
+    for _ in range(3):
+        x, middle, thickness = _cross_sections(marks, line, int(usual) + 3)
+        stretch = _unbroken(thickness != 0, (seed.start + seed.end) // 2)
+        plain = stretch.start + ((thickness[stretch] > 0) & (thickness[stretch] <= 1.25 * usual + 1)).nonzero()[0]
+        length = stretch.stop - stretch.start
+        if len(plain) < max(SHORTEST_LINE / 2, 0.3 * length):
             return None
-        line = line.through(x[plain], middle[plain])
+        before, line = line, line.through(x[plain], middle[plain])
         # Ends are left out, for the sake of rounded corners; and averaging hides the steps between pixels.
-        misses = (middle - line.level - line.slope * x)[plain][len(x) // 50 + 1 : -(len(x) // 50 + 1)]
-        wander = cv2.meanStdDev(cv2.blur(misses, (1, 15)))[1].item() / max(1, len(x) / 900)
-        if extended and wander > 1.2 * PHOTOGRAPHED:
-            break
-    return Trace(replace(line, start=int(x[0]), end=int(x[-1]) + 1), wander)
+        inner = plain[length // 50 + 1 : -(length // 50 + 1)]
+        misses = cv2.blur(middle[inner] - line.level - line.slope * x[inner], (1, 15))
+        wander = cv2.meanStdDev(misses)[1].item() / max(1, length / 900)
+        if wander > 1.2 * PHOTOGRAPHED or abs(line.slope - before.slope) * width < 1.5:
+            break  # no line, or one that a better aim would follow no further
+    return Trace(replace(line, start=stretch.start, end=stretch.stop), wander)
 
 
 def _cross_sections(marks: Marks, line: Line, reach: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -159,14 +161,14 @@ def _unbroken(inked: np.ndarray, centre: int) -> slice:
     gaps = np.flatnonzero(np.diff(columns) > 4 + len(inked) // 100)
     starts, ends = columns[[0, *gaps + 1]], columns[[*gaps, -1]]
     stretch = min(int(np.searchsorted(ends, centre)), len(ends) - 1)
-    return slice(starts[stretch], ends[stretch] + 1)
+    return slice(int(starts[stretch]), int(ends[stretch]) + 1)
 
 
 def _is_ruled(trace: Trace, marks: Marks, extent: float, roomy: bool) -> bool:
     """The more a line lies as a form's would, the less straight it need be. A tight crop is not `roomy`."""
     line, share = trace.line, trace.length / extent
     if roomy and line.start <= 1 and line.end >= line.along(marks.mask).shape[1] - 1:
-        return trace.wander <= (PHOTOGRAPHED if abs(line.slope) <= 2 * LEVEL_SLOPE else STEPPED)
+        return trace.wander <= (PHOTOGRAPHED if abs(line.slope) <= 2 * LEVEL_SLOPE else PERFECT)
     if abs(line.slope) <= LEVEL_SLOPE / 2 and share >= 0.9:
         return trace.wander <= PHOTOGRAPHED * min(1, trace.length / 550)
     first, last = marks.box[line.upright :: 2]
