@@ -58,7 +58,8 @@ def run(scratch):
 
 
 def _press(server, connect, verify):
-    start, cpu_before = time.perf_counter(), sum(server.cpu_times()[:2])
+    processes = [server, *server.children()]
+    start, cpu_before = time.perf_counter(), _cpu_seconds(processes)
 
     def work(_):
         outcomes = []
@@ -70,14 +71,18 @@ def _press(server, connect, verify):
 
     with ThreadPoolExecutor(CLIENTS) as pool:
         succeeded, waits = zip(*(each for outcomes in pool.map(work, range(CLIENTS)) for each in outcomes), strict=True)
-    seconds, cpu = time.perf_counter() - start, sum(server.cpu_times()[:2]) - cpu_before
+    seconds, cpu = time.perf_counter() - start, _cpu_seconds(processes) - cpu_before
     percentiles = statistics.quantiles(waits, n=100)
     note(f"{CLIENTS} clients for {SECONDS} s: verifications a second", f"{sum(succeeded) / seconds:.0f}")
     note("  errors", str(succeeded.count(False)))
     note("  median wait", f"{1000 * percentiles[49]:.0f} ms")
     note("  99th percentile", f"{1000 * percentiles[98]:.0f} ms")
     note("  the service's CPU time for each", f"{1000 * cpu / len(waits):.1f} ms")
-    note("  its memory", f"{server.memory_info().rss / 1e6:.0f} MB")
+    note("  its memory", f"{sum(each.memory_info().rss for each in processes) / 1e6:.0f} MB")
+
+
+def _cpu_seconds(processes):
+    return sum(sum(each.cpu_times()[:2]) for each in processes)
 
 
 def _scored(status, answer):

@@ -1,31 +1,42 @@
-"""Make report.png from the demo's generated signatures: python docs/images/screenshots.py"""
+"""Make report.png and review.png from the demo's generated signatures: python -m docs.images.screenshots [NAME ...]"""
 
 import io
-import shutil
+import sys
 import tempfile
 from pathlib import Path
 
 from PIL import Image
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Browser
 
 from paraph.demo import run_demo
+from paraph.service.settings import sign_in_link
+from tests.service.browsing import chromium
+from tests.service.running import announced, paraph_serving
 
-WIDTH, SHARPNESS = 1000, 1.5
+
+def report(browser: Browser, folder: Path) -> bytes:
+    """The forgery's report, down to the end of its score scale."""
+    forgery = next(each for each in run_demo(folder).exhibits if each.image.stem == "forgery")
+    page = browser.new_page(viewport={"width": 1000, "height": 1400}, device_scale_factor=1.5)
+    page.goto(forgery.report.as_uri())
+    page.add_style_tag(content=".standing figcaption, .details, footer { display: none }")
+    return page.locator("body").screenshot()
 
 
-def photograph(report: Path) -> Image.Image:
-    """The report down to the end of its score scale."""
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": WIDTH, "height": 1400}, device_scale_factor=SHARPNESS)
-        page.goto(report.as_uri())
-        page.add_style_tag(content=".standing figcaption, .details, footer { display: none }")
-        return Image.open(io.BytesIO(page.locator("body").screenshot()))
+def review(browser: Browser, folder: Path) -> bytes:
+    """The first case in the demo's queue, with its stroke map."""
+    with paraph_serving(folder, "demo", "--serve") as (_, said):
+        page = browser.new_page(viewport={"width": 1280, "height": 760})
+        page.goto(sign_in_link(*announced(said)))
+        page.wait_for_selector("button.accept:enabled")
+        page.keyboard.press("m")
+        return page.screenshot(animations="disabled")
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        forgery = next(each for each in run_demo(Path(folder)).exhibits if each.image.stem == "forgery")
-        picture = photograph(forgery.report).convert("RGB")
-    palette = picture.quantize(256)
-    palette.save(Path(__file__).with_name("report.png"), optimize=True)
+    scenes = {"report": report, "review": review}
+    with chromium() as browser:
+        for name in sys.argv[1:] or scenes:
+            with tempfile.TemporaryDirectory() as folder:
+                picture = Image.open(io.BytesIO(scenes[name](browser, Path(folder)))).convert("RGB")
+            picture.quantize(256).save(Path(__file__).with_name(f"{name}.png"), optimize=True)

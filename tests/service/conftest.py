@@ -28,7 +28,7 @@ def serve():
     with ExitStack() as stack:
 
         def start(registry, **limits):
-            service = Service(registry, Address(port=0), Limits(**limits))
+            service = Service(registry, Address(port=0), Limits(**limits), workers=0)
             thread = threading.Thread(target=service.run)
             thread.start()
             stack.callback(thread.join)

@@ -4,14 +4,25 @@ import socket
 import ssl
 import subprocess
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from itertools import count
 
 import httpx
+import psutil
 from service.running import LeanClient, announced, paraph_serving
 
 CLIENTS, ANSWERS_BEFORE_THE_KILL = 8, 30
+
+
+def wait_until_ended(processes):
+    deadline = time.monotonic() + 60
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            while process.status() != psutil.STATUS_ZOMBIE:
+                assert time.monotonic() < deadline
+                time.sleep(0.05)
 
 
 def test_killing_the_service_under_load_loses_nothing_it_acknowledged(registry, store, tmp_path, signature):
@@ -43,21 +54,23 @@ def test_killing_the_service_under_load_loses_nothing_it_acknowledged(registry, 
 
     with (
         ThreadPoolExecutor(CLIENTS + 1) as pool,
-        paraph_serving(tmp_path, "serve", "--registry", store) as (process, said),
+        paraph_serving(tmp_path, "serve", "--registry", store, "--workers", 2) as (process, said),
     ):
         work = [pool.submit(job, announced(said)[0]) for job in [review, *[submit] * CLIENTS]]
         assert enough.wait(120)
+        workers = psutil.Process(process.pid).children()
         process.kill()
     for each in work:
         each.result()
     assert len(sent) > len(answers)
+    wait_until_ended(workers)
 
     for key, answer in answers.items():
         assert registry.cases.get(answer["case"]).score == answer["score"]
         assert registry.cases.image(answer["case"]) == image + key.encode()
     assert {registry.cases.get(number).outcome for number in rejected} == {"reject"}
     with (
-        paraph_serving(tmp_path, "serve", "--registry", store) as (_, said),
+        paraph_serving(tmp_path, "serve", "--registry", store, "--workers", 0) as (_, said),
         closing(LeanClient(announced(said)[0], secret)) as client,
     ):
         retried = {key: send(client, key) for key in sent}
@@ -69,7 +82,10 @@ def test_the_first_start_prints_a_link_and_the_log_holds_no_secret(tmp_path, cli
     request = ["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes"]
     names = ["-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", "key.pem", "-out", "cert.pem"]
     subprocess.run(request + names, cwd=tmp_path, check=True, capture_output=True)
-    with paraph_serving(tmp_path, "serve", "--tls-cert", "cert.pem", "--tls-key", "key.pem") as (_, said):
+    with paraph_serving(tmp_path, "serve", "--tls-cert", "cert.pem", "--tls-key", "key.pem", "--workers", 0) as (
+        _,
+        said,
+    ):
         url, secret = announced(said)
         assert url.startswith("https://127.0.0.1:")
         trust = ssl.create_default_context(cafile=tmp_path / "cert.pem")

@@ -1,14 +1,19 @@
+import asyncio
 import http.client
 import re
 import time
 from contextlib import closing
 from urllib.parse import urlsplit
 
+import httpx
 import pytest
 
 from paraph import ParaphError
 from paraph.registry import Conflict
+from paraph.service.app import build_app
+from paraph.service.context import Context
 from paraph.service.settings import Address, Limits
+from paraph.service.workers import Workers
 
 OPEN_TO = {
     "submitter": {"verify", "explain", "list_cases", "get_case", "export_cases", "get_metrics"},
@@ -135,3 +140,15 @@ def test_only_loopback_may_go_without_tls():
             Address(**settings)
     with pytest.raises(ParaphError, match="above 0"):
         Limits(rate=float("nan"))
+
+
+def test_behind_a_proxy_the_public_name_is_the_services_own(office):
+    address = Address(public_url="https://Paraph.example/signatures")
+    transport = httpx.ASGITransport(build_app(Context(office, Workers(office, 0)), address, Limits()))
+
+    def status(host, origin):
+        request = httpx.Request("GET", f"http://{host}/v1/health", headers={"Origin": origin})
+        return asyncio.run(transport.handle_async_request(request)).status_code
+
+    assert status("paraph.example", "https://paraph.example") == status("127.0.0.1", "https://paraph.example") == 200
+    assert status("other.example", "https://paraph.example") == status("paraph.example", "https://other.example") == 403

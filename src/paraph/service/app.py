@@ -8,7 +8,6 @@ from fastapi.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from paraph import __version__
-from paraph.registry import Registry
 from paraph.reports.page import TEMPLATES
 from paraph.service import errors
 from paraph.service.context import Context
@@ -22,7 +21,7 @@ from paraph.service.sites import SameSite
 STATIC = Path(__file__).parent / "static"
 
 
-def build_app(registry: Registry, address: Address, limits: Limits) -> ASGIApp:
+def build_app(context: Context, address: Address, limits: Limits) -> ASGIApp:
     """It speaks HTTP alone: serve it without lifespan events or WebSockets."""
     api = FastAPI(
         title="Paraph",
@@ -35,7 +34,7 @@ def build_app(registry: Registry, address: Address, limits: Limits) -> ASGIApp:
         generate_unique_id_function=lambda route: route.name,
         exception_handlers=dict.fromkeys(errors.EXPECTED, errors.answer_expected) | {500: errors.answer_unexpected},
     )
-    api.state.context = context = Context(registry)
+    api.state.context = context
     for routes in verification, signers, cases, review, status:
         api.include_router(routes.router)
     _add_pages(api)

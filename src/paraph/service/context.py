@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from fastapi import Depends, Header, HTTPException, Request, Security
@@ -10,19 +9,19 @@ from fastapi.security import HTTPBearer, SecurityScopes
 
 from paraph.registry import Registry, Role, Token
 from paraph.service.monitoring import Metrics
+from paraph.service.workers import Workers
 
-# More threads than this only fight over the interpreter, and each may hold a decoded page.
-SCORING_THREADS, DRAWING_THREADS = 4, 2
+DRAWING_THREADS = 2
 
 
-@dataclass(frozen=True)
 class Context:
-    """Pictures are drawn apart from scoring, so that reviewers never wait behind a flood of uploads."""
+    """Reviewers' pictures are drawn in this process, so that they never wait behind a flood of uploads."""
 
-    registry: Registry
-    metrics: Metrics = field(default_factory=Metrics)
-    scoring: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(SCORING_THREADS))
-    drawing: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(DRAWING_THREADS))
+    def __init__(self, registry: Registry, workers: Workers) -> None:
+        self.registry, self.workers, self.metrics = registry, workers, Metrics()
+        # An upload is read into memory only when it is nearly its turn.
+        self.scoring = asyncio.Semaphore(workers.count + 2)
+        self.drawing = asyncio.Semaphore(DRAWING_THREADS)
 
 
 class _RoleCheck(HTTPBearer):
@@ -50,9 +49,9 @@ async def _metrics(request: Request) -> Metrics:
     return request.app.state.context.metrics
 
 
-async def _scoring_turn(request: Request) -> AsyncIterator[None]:
+async def _scoring_turn(request: Request) -> AsyncIterator[Workers]:
     async with request.app.state.context.scoring:
-        yield
+        yield request.app.state.context.workers
 
 
 async def _drawing_turn(request: Request) -> AsyncIterator[None]:
@@ -70,5 +69,5 @@ Key = Annotated[
     str | None,
     Header(alias="Idempotency-Key", description="A retry with the same key gets the first answer and changes nothing."),
 ]
-SCORING = [Depends(_scoring_turn, scope="function")]
+Scorers = Annotated[Workers, Depends(_scoring_turn, scope="function")]
 DRAWING = [Depends(_drawing_turn, scope="function")]

@@ -2,31 +2,39 @@
 
 import logging
 import socket
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 
 import uvicorn
 
+from paraph.batch.processes import usable_cores
 from paraph.errors import ParaphError
 from paraph.registry import Registry
 from paraph.service.app import build_app
+from paraph.service.context import Context
 from paraph.service.errors import log
 from paraph.service.settings import Address, Limits
+from paraph.service.workers import Workers
 
+USUAL_MOST_WORKERS = 8  # about as many as the one process that speaks HTTP can keep busy
 SPARE_CONNECTIONS = 800  # beside those in the queue; past them all, any request gets 503
 KEEP_ALIVE_SECONDS = 75  # longer than a proxy's, or it would reuse a connection as it closes
 SHUTDOWN_SECONDS = 30
 
 
 class Service:
-    """Making one loads the certificate and takes the port, so `url` can be announced before `run`."""
+    """Making one takes the port and starts the workers, so `url` can be announced before `run`.
 
-    def __init__(self, registry: Registry, address: Address, limits: Limits) -> None:
+    By default there is a worker process for each core. With 0, this process does the scoring.
+    """
+
+    def __init__(self, registry: Registry, address: Address, limits: Limits, workers: int | None = None) -> None:
         self._socket = _listen(address)
         address = replace(address, port=self._socket.getsockname()[1])
         self.url = address.url
+        self._workers = Workers(registry, min(usable_cores(), USUAL_MOST_WORKERS) if workers is None else workers)
         config = uvicorn.Config(
-            build_app(registry, address, limits),
+            build_app(Context(registry, self._workers), address, limits),
             ssl_certfile=address.tls_cert,
             ssl_keyfile=address.tls_key,
             lifespan="off",
@@ -43,6 +51,7 @@ class Service:
             config.load()
         except OSError as error:
             self._socket.close()
+            self._workers.close()
             raise ParaphError(
                 f"The certificate {address.tls_cert} or its key cannot be used: {error.strerror}. "
                 "Give a matching pair of PEM files as --tls-cert and --tls-key."
@@ -51,7 +60,7 @@ class Service:
 
     def run(self) -> None:
         """Serve until `stop`, Ctrl-C or SIGTERM, and then finish the requests under way."""
-        with self._socket, suppress(KeyboardInterrupt):
+        with self._socket, closing(self._workers), suppress(KeyboardInterrupt):
             self._server.run([self._socket])
 
     def stop(self) -> None:

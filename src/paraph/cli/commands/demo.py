@@ -39,7 +39,7 @@ def _serve(folder: Path, address: Address) -> None:
     from paraph.service.server import Service
 
     with open_demo_registry(folder) as registry:
-        service = Service(registry, address, Limits())
+        service = Service(registry, address, Limits(), workers=0)
         first, second = fresh_secret(registry, "you", Role.ADMIN), fresh_secret(registry, "colleague", Role.REVIEWER)
         print(f"{registry.queue.backlog()} generated cases wait for review. Open this link, and stop with Ctrl-C:")
         print(f"  {sign_in_link(service.url, first)}")

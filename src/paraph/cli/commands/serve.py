@@ -22,6 +22,9 @@ def serve(
     max_upload: Annotated[float, typer.Option(metavar="MB", help="A larger request gets 413.")] = Limits.upload_mb,
     max_queue: Annotated[int, typer.Option(metavar="N", help="More uploads at once get 503.")] = Limits.queue,
     max_rate: Annotated[float, typer.Option(metavar="N", help="A token's requests a second; then 429.")] = Limits.rate,
+    workers: Annotated[
+        int | None, typer.Option(min=0, max=32, metavar="N", help="Processes.  [default: one a core, up to 8]")
+    ] = None,
     audit: Annotated[float, typer.Option(metavar="RATE", help="The share of accepts that a person checks.")] = 0.02,
     registry: options.Registry = None,
     method: options.Method = None,
@@ -37,7 +40,7 @@ def serve(
 
     verifier = options.make_verifier(method, model, false_accept, false_reject)
     with Registry(registry, verifier, audit_share=audit) as store:
-        service = Service(store, address, limits)
+        service = Service(store, address, limits, workers)
         print(f"Serving {store.database.name} at {service.url}. The API is described at /docs.")
         if store.tokens.list():
             print("For a new sign-in link, run: paraph tokens create NAME --role reviewer", flush=True)

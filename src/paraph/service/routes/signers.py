@@ -9,11 +9,11 @@ from typing import Annotated
 from fastapi import APIRouter, File, Query, Response, UploadFile
 from pydantic import Field
 
-from paraph.registry import Enrolment, Listing, NotFound, Signer, Tombstone
+from paraph.registry import Enrolment, Listing, NotFound, Registry, Signer, Tombstone
 from paraph.registry.paging import USUAL_PAGE
 from paraph.registry.profiles import load_templates
 from paraph.reports.pictures import colour_strokes
-from paraph.service.context import DRAWING, SCORING, Admin, Store
+from paraph.service.context import DRAWING, Admin, Scorers, Store
 from paraph.service.downloads import described, download, download_original
 from paraph.service.forms import Fields, PageSize, Place, file_name
 
@@ -33,12 +33,12 @@ class Search(Fields):
     limit: PageSize = USUAL_PAGE
 
 
-@router.post("/signers", dependencies=SCORING)
-def enrol(references: Annotated[References, File()], caller: Admin, store: Store) -> Enrolment:
+@router.post("/signers")
+def enrol(references: Annotated[References, File()], caller: Admin, workers: Scorers) -> Enrolment:
     """Add references to a signer: all of them or, if one is unusable, none. Safe to repeat."""
-    files, names = [each.file for each in references.image], list(map(file_name, references.image))
+    files, names = [each.file.read() for each in references.image], list(map(file_name, references.image))
     page, zone = references.page, references.sides
-    return store.enroll(references.signer, files, names=names, page=page, zone=zone, by=caller.name)
+    return workers.run(Registry.enroll, references.signer, files, names=names, page=page, zone=zone, by=caller.name)
 
 
 @router.get("/signers")

@@ -1,21 +1,13 @@
-import base64
-from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, File, HTTPException, Request, UploadFile
 from pydantic import Field
 
-from paraph.decision.result import Result
 from paraph.errors import ParaphError
-from paraph.profile import Profile
-from paraph.reasons import Reason
 from paraph.registry import Registry, Role
-from paraph.reports.scale import score_scale
-from paraph.reports.verification import HEADLINES
-from paraph.reports.wording import score_meaning, shown_score
-from paraph.service.context import SCORING, Key, Meters, Store, Submitter
-from paraph.service.evidence import MOST_SHOWN, Evidence, draw_evidence
+from paraph.service.context import Key, Meters, Scorers, Submitter
 from paraph.service.forms import Place, file_name
+from paraph.service.unlogged import Against, Trial, Verification, compare, try_signature
 
 
 async def _one_image(request: Request) -> None:
@@ -23,7 +15,7 @@ async def _one_image(request: Request) -> None:
         raise ParaphError("A request questions one image. Send each in a request of its own.")
 
 
-router = APIRouter(prefix="/v1", tags=["Verification"], dependencies=[Depends(_one_image), *SCORING])
+router = APIRouter(prefix="/v1", tags=["Verification"], dependencies=[Depends(_one_image)])
 
 
 class Question(Place):
@@ -35,44 +27,18 @@ class Question(Place):
         if bool(self.signer) == bool(self.reference):
             raise ParaphError("Say whose signature this should be: send `signer`, or else `reference` files.")
 
+    def against(self) -> Against:
+        return self.signer[0] if self.signer else [(file_name(each), each.file.read()) for each in self.reference]
+
 
 class Item(Question):
     label: str | None = Field(None, description="Your own name for the item.")
     review: bool = Field(False, description="Have a person decide, whatever the score.")
 
 
-@dataclass(frozen=True)
-class Verification(Result):
-    """`score` is the log10 likelihood ratio of genuine against skilled forgery, or null if unusable.
-
-    `case` is the number in the log, and `signer` the best match. `warnings` concern references in the request.
-    """
-
-    case: int | None = None
-    signer: str | None = None
-    warnings: tuple[Reason, ...] = ()
-
-
-@dataclass(frozen=True)
-class Standing:
-    """A score as a report shows it: capped, put in words, and drawn among the calibration's scores."""
-
-    text: str
-    meaning: str
-    scale: str
-
-
-@dataclass(frozen=True)
-class Trial:
-    result: Verification
-    headline: str
-    standing: Standing | None
-    evidence: Evidence
-
-
 @router.post("/verify")
 def verify(
-    item: Annotated[Item, File()], caller: Submitter, store: Store, meters: Meters, key: Key = None
+    item: Annotated[Item, File()], caller: Submitter, workers: Scorers, meters: Meters, key: Key = None
 ) -> Verification:
     """Decide on one signature.
 
@@ -80,13 +46,14 @@ def verify(
     nothing is stored. An image that cannot be read gets the decision `unusable`, with status 200.
     """
     item.check()
-    image, page, zone = item.image.file.read(), item.page, item.sides
+    image = item.image.file.read()
     if item.signer:
-        case = store.verify(
+        case = workers.run(
+            Registry.verify,
             image,
             item.signer,
-            page=page,
-            zone=zone,
+            page=item.page,
+            zone=item.sides,
             force_review=item.review,
             label=item.label,
             key=key,
@@ -96,15 +63,13 @@ def verify(
     elif item.review or item.label:
         raise ParaphError("`review` and `label` belong to a logged case. Enrol the references, and send `signer`.")
     else:
-        profile = _uploaded_profile(store, item.reference)
-        result = store.verifier.verify(image, profile, page=page, zone=zone)
-        answer = Verification(**vars(result), warnings=profile.warnings)
+        answer = workers.run(compare, image, item.against(), item.page, item.sides)
     meters.decisions.labels(answer.decision).inc()
     return answer
 
 
 @router.post("/explain")
-def explain(question: Annotated[Question, File()], caller: Submitter, store: Store) -> Trial:
+def explain(question: Annotated[Question, File()], caller: Submitter, workers: Scorers) -> Trial:
     """Try a signature and get the pictures that show why. Nothing is stored.
 
     The answer shows the references, so only an admin may name a `signer`.
@@ -112,29 +77,6 @@ def explain(question: Annotated[Question, File()], caller: Submitter, store: Sto
     question.check()
     if question.signer and caller.role != Role.ADMIN:
         raise HTTPException(403, "Only an admin may see a signer's references. Use /v1/verify, or send your own.")
-    profile = (
-        _stored_profile(store, question.signer) if question.signer else _uploaded_profile(store, question.reference)
-    )
-    image = question.image.file.read()
-    explanation = store.verifier.explain(image, profile, page=question.page, zone=question.sides)
-    result, level, standing = explanation.result, explanation.level, None
-    if (score := result.score) is not None:
-        # As an image, the drawing inherits no typeface from the page.
-        drawing = str(score_scale(score, level, result.policy)).replace("<svg", '<svg font-family="sans-serif"', 1)
-        scale = f"data:image/svg+xml;base64,{base64.b64encode(drawing.encode()).decode()}"
-        standing = Standing(shown_score(score, level.bound), score_meaning(score, level.bound), scale)
-    references = list(zip(profile.names, profile.references, strict=True))[-MOST_SHOWN:]
-    evidence = draw_evidence(image, question.page, explanation, references)
-    return Trial(
-        Verification(**vars(result), warnings=profile.warnings), HEADLINES[result.decision], standing, evidence
-    )
-
-
-def _uploaded_profile(store: Registry, uploads: list[UploadFile]) -> Profile:
-    return store.verifier.enroll([each.file for each in uploads], names=list(map(file_name, uploads)))
-
-
-def _stored_profile(store: Registry, signers: list[str]) -> Profile:
-    if len(signers) > 1:
+    if len(question.signer) > 1:
         raise ParaphError("An explanation is for one signer. Ask for each in turn.")
-    return store.profiles.get(tuple(each.id for each in store.signers.get(signers[0]).active), store.templates)
+    return workers.run(try_signature, question.image.file.read(), question.against(), question.page, question.sides)

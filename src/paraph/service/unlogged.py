@@ -1,0 +1,83 @@
+"""Verifications that store nothing: against uploaded references, or to try a signature."""
+
+import base64
+from dataclasses import dataclass
+
+from paraph.decision.result import Result
+from paraph.ink.zone import Zone
+from paraph.profile import Profile
+from paraph.reasons import Reason
+from paraph.registry import Registry
+from paraph.reports.scale import score_scale
+from paraph.reports.verification import HEADLINES
+from paraph.reports.wording import score_meaning, shown_score
+from paraph.service.evidence import MOST_SHOWN, Evidence, draw_evidence
+from paraph.verifier import Explanation
+
+Against = str | list[tuple[str, bytes]]  # a signer on file, or references with their names
+
+
+@dataclass(frozen=True)
+class Verification(Result):
+    """`score` is the log10 likelihood ratio of genuine against skilled forgery, or null if unusable.
+
+    `case` is the number in the log, and `signer` the best match. `warnings` concern references in the request.
+    """
+
+    case: int | None = None
+    signer: str | None = None
+    warnings: tuple[Reason, ...] = ()
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A score as a report shows it: capped, put in words, and drawn among the calibration's scores."""
+
+    text: str
+    meaning: str
+    scale: str
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A decision with all that explains it. `standing` is null if the image was unusable."""
+
+    result: Verification
+    headline: str
+    standing: Standing | None
+    evidence: Evidence
+
+
+def compare(registry: Registry, image: bytes, against: Against, page: int | None, zone: Zone | None) -> Verification:
+    profile = _profile(registry, against)
+    result = registry.verifier.verify(image, profile, page=page, zone=zone)
+    return Verification(**vars(result), warnings=profile.warnings)
+
+
+def try_signature(registry: Registry, image: bytes, against: Against, page: int | None, zone: Zone | None) -> Trial:
+    profile = _profile(registry, against)
+    explanation = registry.verifier.explain(image, profile, page=page, zone=zone)
+    references = list(zip(profile.names, profile.references, strict=True))[-MOST_SHOWN:]
+    return Trial(
+        Verification(**vars(explanation.result), warnings=profile.warnings),
+        HEADLINES[explanation.result.decision],
+        _standing(explanation),
+        draw_evidence(image, page, explanation, references),
+    )
+
+
+def _profile(registry: Registry, against: Against) -> Profile:
+    if isinstance(against, str):
+        ids = tuple(each.id for each in registry.signers.get(against).active)
+        return registry.profiles.get(ids, registry.templates)
+    return registry.verifier.enroll([image for _, image in against], names=[name for name, _ in against])
+
+
+def _standing(explanation: Explanation) -> Standing | None:
+    result, level = explanation.result, explanation.level
+    if result.score is None:
+        return None
+    # As an image, the drawing inherits no typeface from the page.
+    drawing = str(score_scale(result.score, level, result.policy)).replace("<svg", '<svg font-family="sans-serif"', 1)
+    scale = f"data:image/svg+xml;base64,{base64.b64encode(drawing.encode()).decode()}"
+    return Standing(shown_score(result.score, level.bound), score_meaning(result.score, level.bound), scale)
