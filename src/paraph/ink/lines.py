@@ -167,8 +167,9 @@ def _unbroken(inked: np.ndarray, centre: int) -> slice:
 def _is_ruled(trace: Trace, marks: Marks, extent: float, roomy: bool) -> bool:
     """The more a line lies as a form's would, the less straight it need be. A tight crop is not `roomy`."""
     line, share = trace.line, trace.length / extent
+    perfect = PERFECT * min(1.5, max(1, trace.length / 450))
     if roomy and line.start <= 1 and line.end >= line.along(marks.mask).shape[1] - 1:
-        return trace.wander <= (PHOTOGRAPHED if abs(line.slope) <= 2 * LEVEL_SLOPE else PERFECT)
+        return trace.wander <= (PHOTOGRAPHED if abs(line.slope) <= 2 * LEVEL_SLOPE else perfect)
     if abs(line.slope) <= LEVEL_SLOPE / 2 and share >= 0.9:
         return trace.wander <= PHOTOGRAPHED * min(1, trace.length / 550)
     first, last = marks.box[line.upright :: 2]
@@ -177,7 +178,7 @@ def _is_ruled(trace: Trace, marks: Marks, extent: float, roomy: bool) -> bool:
     if trace.length < SHORTEST_ALONE or share < 0.4 or (line.upright and abs(line.slope) > LEVEL_SLOPE):
         return False
     return trace.wander <= (
-        STEPPED * min(1, (trace.length / 250) ** 0.5) if abs(line.slope) <= LEVEL_SLOPE / 2 else PERFECT
+        STEPPED * min(1, (trace.length / 250) ** 0.5) if abs(line.slope) <= LEVEL_SLOPE / 2 else perfect
     )
 
 
