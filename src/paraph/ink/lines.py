@@ -18,6 +18,7 @@ SEED_SHARE, SUPPORT_SHARE = 0.07, 0.36
 # How many pixels a line's middle may wander. A nearly level line shows the steps between rows of pixels.
 PERFECT, STEPPED, TYPED, PHOTOGRAPHED = 0.18, 0.31, 0.6, 0.9
 SHORTEST_ALONE = 120
+UPRIGHT_ALONE = 1.8  # stems are straight and span the ink, so an upright line must be this much longer
 
 
 @dataclass(frozen=True)
@@ -44,9 +45,10 @@ def remove_lines(marks: Marks) -> Marks:
     extent = max(bottom - top, 0.3 * (right - left))
     if not lines and marks.height.max() < min(len(marks.mask), max(SHORTEST_ALONE, 0.7 * extent)):
         return marks
-    down = _traces(marks, pieces[:, ::-1], True, (bottom - top) / 2 if lines else 1.8 * extent)
+    down = _traces(marks, pieces[:, ::-1], True, (bottom - top) / 2 if lines else UPRIGHT_ALONE * extent)
     roomy = left > 3 and right < marks.mask.shape[1] - 3
-    sides = _sides(down, lines) + [trace.line for trace in down if _is_ruled(trace, marks, 1.8 * extent, roomy)]
+    sides = _sides(down, lines)
+    sides += [trace.line for trace in down if _is_ruled(trace, marks, UPRIGHT_ALONE * extent, roomy)]
     marks = erase_lines(marks, lines + sides + hidden_teeth(marks, sides))
     return marks.without(_joins(marks, lines) & _joins(marks, sides) & (marks.size < extent / 4)) if sides else marks
 
