@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from paraph.evaluation.inks import Signer
 from paraph.ink.pose import Pose, rotation
 from paraph.ink.signature import Ink, Pixels, pen_width
 from paraph.methods.strokes.canvas import PIXELS_PER_DEVIATION, draw
 from paraph.methods.strokes.cells import inkiest_cells
 from paraph.training.degrade import as_bitonal_scan, with_other_pen
-from paraph.evaluation.inks import Signer
 
 SIGNERS, GENUINE, FORGED = 4, 4, 4
 

@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
 
-from paraph.methods.strokes.cells import PLACES
 from paraph.evaluation.inks import Signer
+from paraph.methods.strokes.cells import PLACES
 from paraph.training.strokes.batches import Batches
 from paraph.training.strokes.loss import ranking_loss
 from paraph.training.strokes.muon import Muon
