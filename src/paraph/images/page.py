@@ -24,6 +24,11 @@ class Page:
     number: int = 1
     scale: float = 1.0
 
+    @property
+    def sides(self) -> tuple[int, int, int, int]:
+        """Left, top, right and bottom, in the pixels of `grey`."""
+        return 0, 0, self.grey.shape[1], self.grey.shape[0]
+
     def cut(self, left: int, top: int, right: int, bottom: int) -> "Page":
         """A part of this page, given in the pixels of `grey`."""
         window = np.s_[top:bottom, left:right]
@@ -48,8 +53,8 @@ def _grey(pixels: Pixels) -> Pixels:
 
 def _opaque(pixels: Pixels) -> Pixels:
     """Lay the picture on white paper, unless it is light strokes alone, which would vanish there."""
-    alpha = np.asarray(cv2.extractChannel(pixels, pixels.shape[2] - 1))
-    tones = np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGBA2RGB)) if pixels.shape[2] == 4 else pixels[..., 0].copy()
+    alpha = np.asarray(cv2.extractChannel(pixels, pixels.shape[2] - 1), np.uint8)
+    tones = np.array(cv2.cvtColor(pixels, cv2.COLOR_RGBA2RGB) if pixels.shape[2] == 4 else pixels[..., 0], np.uint8)
     if alpha.min() == 255:
         return tones
     solid = _grey(tones)[alpha >= 0.9 * alpha.max()]
@@ -69,7 +74,7 @@ def _sample(pixels: Pixels, step: int) -> Pixels:
 def _has_colour(rgb: Pixels) -> bool:
     red, green, blue = cv2.split(_sample(rgb, 3 + max(rgb.shape) // 600))
     chroma = cv2.max(cv2.absdiff(red, green), cv2.absdiff(green, blue))
-    return np.count_nonzero(chroma > LEAST_CHROMA) > 8
+    return bool(np.count_nonzero(chroma > LEAST_CHROMA) > 8)
 
 
 def _is_light_on_dark(grey: Pixels) -> bool:

@@ -16,7 +16,7 @@ def train_locator(
     signatures: Annotated[
         list[Path] | None, typer.Option(metavar="CORPUS", help="Signatures to put on generated pages; repeatable.")
     ] = None,
-    steps: Annotated[int, typer.Option(min=1, help="How many batches the network learns from.")] = 4500,
+    steps: Annotated[int, typer.Option(min=1, help="How many batches the network learns from.")] = 3200,
     hold_out: Annotated[int, typer.Option(min=0, metavar="N", help="Leave every Nth page out, to measure on.")] = 0,
     seed: options.Seed = 0,
 ) -> None:

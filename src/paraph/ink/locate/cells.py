@@ -29,5 +29,5 @@ def boxes_in(cells: NDArray[np.float32]) -> list[tuple[NDArray[np.float64], floa
     return sorted(found, key=lambda each: -each[1])
 
 
-def _areas(sides: NDArray[np.float64]) -> NDArray[np.float64]:
+def _areas(sides: NDArray[np.floating]) -> NDArray[np.floating]:
     return (sides[:, 2:] - sides[:, :2]).clip(0).prod(1)

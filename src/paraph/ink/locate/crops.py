@@ -12,6 +12,7 @@ from paraph.ink.signature import Pixels
 
 SHORTEST_PAGE, NARROWEST_PAGE = 260, 400
 SPARSE_PAGE_PIXELS = 750_000
+SHEET_ASPECTS = 1.22, 1.45
 MOST_ROWS, MOST_COLUMNS = 80, 2000
 LOOK_BACK = 5
 LEAST_CONTRAST = 20
@@ -25,20 +26,24 @@ def is_crop(grey: Pixels) -> bool:
         return True
     down, across = -(-height // MOST_ROWS), -(-width // MOST_COLUMNS)
     starts = _stroke_starts(grey[down // 2 :: down, ::across])
-    counts = np.ravel(cv2.reduce(starts, 1, cv2.REDUCE_SUM, dtype=cv2.CV_32S)).tolist()
+    counts = np.asarray(cv2.reduce(starts, 1, cv2.REDUCE_SUM, dtype=cv2.CV_32S), np.int32).ravel().tolist()
     busiest = sorted(counts)[-2]
     lines = _lines_of_writing(counts, max(WRITING, 0.3 * busiest))
     is_dense = busiest > 1.5 * WRITING and sum(counts) * down > 7 * width
     if is_dense or lines >= (3 if busiest >= PRINT else 5):
         return False
-    return (grey.size < SPARSE_PAGE_PIXELS and lines < 4) or _is_one_body(starts, counts, down / across)
+    if grey.size < SPARSE_PAGE_PIXELS and lines < 4:
+        return True
+    # On a sheet of paper, a taller band is paragraphs that the scan's edge or dirt has joined.
+    most_rows = len(counts) * (0.22 if SHEET_ASPECTS[0] < height / width < SHEET_ASPECTS[1] else 1)
+    return busiest < PRINT and _is_one_body(starts, counts, down / across, most_rows)
 
 
 def _stroke_starts(rows: Pixels) -> Pixels:
     """1 where a stroke begins. Ruled lines and shadows begin none, and the sides of a box are left out."""
     fall = cv2.subtract(rows[:, :-LOOK_BACK], rows[:, LOOK_BACK:])
     dark = cv2.threshold(fall, max(LEAST_CONTRAST, 0.35 * int(fall.max())), 1, cv2.THRESH_BINARY)[1]
-    starts = np.asarray(cv2.subtract(dark[:, 1:], dark[:, :-1]))
+    starts = np.asarray(cv2.subtract(dark[:, 1:], dark[:, :-1]), np.uint8)
     starts[:, starts.sum(0, np.uint8) > 0.6 * len(starts)] = 0
     return starts
 
@@ -51,7 +56,7 @@ def _lines_of_writing(counts: list[int], busy: float) -> int:
     return lines
 
 
-def _is_one_body(starts: Pixels, counts: list[int], row_spacing: float) -> bool:
+def _is_one_body(starts: Pixels, counts: list[int], row_spacing: float, most_rows: float) -> bool:
     """Whether the marks form one band, perhaps with a caption close by, and no wide gap splits it."""
     bands = [list(rows) for inked, rows in groupby(range(len(counts)), lambda row: counts[row] > 0) if inked]
     if not bands:
@@ -59,7 +64,8 @@ def _is_one_body(starts: Pixels, counts: list[int], row_spacing: float) -> bool:
     weights = [sum(counts[band[0] : band[-1] + 1]) for band in bands]
     bands = [band for band, weight in zip(bands, weights, strict=True) if weight >= max(weights) / 10]
     *others, tallest = sorted(bands, key=len)
-    if bands[-1][-1] - bands[0][0] >= 3 * len(tallest) or (others and len(others[-1]) > 0.6 * len(tallest)):
+    is_scattered = bands[-1][-1] - bands[0][0] >= 3 * len(tallest)
+    if len(tallest) > most_rows or is_scattered or (others and len(others[-1]) > 0.6 * len(tallest)):
         return False
     before = starts[tallest[0] : tallest[-1] + 1].sum(0, np.uint8).cumsum()
     tenths = before.searchsorted(np.arange(1, 10) * (before[-1] / 10))

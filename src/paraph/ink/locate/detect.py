@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from paraph.images import Page
 from paraph.ink.locate.box import Box, area, clipped, scaled
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 
 SHIPPED = Path(__file__).parents[2] / "models" / "locator" / "network.onnx"
 SIDES_DIVIDE_BY = 32
+CLOSER = 1.25
+HOPELESS_LOGIT = -1.0
 USUAL_LETTER, LARGE_LETTER = 9, 14  # heights in the view's pixels
 
 
@@ -40,9 +43,22 @@ def detect(page: Page) -> list[Box]:
 
 
 def _look(page: Page, view: Pixels) -> list[Box]:
-    below, beside = (-side % SIDES_DIVIDE_BY for side in view.shape)
-    padded = np.asarray(cv2.copyMakeBorder(view, 0, below, 0, beside, cv2.BORDER_CONSTANT, value=(0,)))
-    cells = _network()(network_input(padded)[None, None])[0]
-    factor, bounds = max(page.grey.shape) / max(view.shape), (0, 0, *page.grey.shape[::-1])
-    found = [(clipped(scaled(tuple(sides), factor), bounds), confidence) for sides, confidence in boxes_in(cells)]
-    return [Box(*sides, page.number, round(confidence, 4)) for sides, confidence in found if area(sides)]
+    """Average the network's answers at two sizes. The larger parts close neighbours; a page of print skips it."""
+    far = _cells(view)
+    if far[0].max() < HOPELESS_LOGIT:
+        return []
+    side = round(CLOSER * max(view.shape))
+    near = _cells(darkness(resized(page.grey, side)))
+    zoom = np.array([[CLOSER, 0, (CLOSER - 1) / 2], [0, CLOSER, (CLOSER - 1) / 2]])
+    far = np.stack([cv2.warpAffine(each, zoom, near.shape[:0:-1], borderMode=cv2.BORDER_REPLICATE) for each in far])
+    far[1:] *= CLOSER
+    found = [
+        Box(*clipped(scaled(tuple(sides), max(page.grey.shape) / side), page.sides), page.number, round(confidence, 4))
+        for sides, confidence in boxes_in((near + far) / 2)
+    ]
+    return [box for box in found if area(box.sides)]
+
+
+def _cells(view: Pixels) -> NDArray[np.float32]:
+    padded = np.pad(view, [(0, -side % SIDES_DIVIDE_BY) for side in view.shape])
+    return _network()(network_input(padded)[None, None])[0]

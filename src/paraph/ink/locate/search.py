@@ -12,8 +12,10 @@ from paraph.ink.locate.extent import Extent
 from paraph.ink.locate.view import LONG_SIDE
 from paraph.ink.zone import Zone, checked_zone
 
-LEAST_CONFIDENCE = 0.5
-LEAST_CONFIDENCE_IN_ZONE = 0.3
+# The confidence that a box needs. Most pages have one signature, and few have it among the logos and notes at the top.
+IN_ZONE, BEST_ON_PAGE, FURTHER, IN_HEADING = 0.3, 0.5, 0.7, 0.9
+HEADING_SHARE = 0.2
+UNJUDGED = 0.5
 CLOSE_UP_SHARE = 0.3
 CHEQUE_ASPECTS = 1.9, 2.9
 
@@ -52,10 +54,10 @@ def confident_boxes(page: Page, zone: Zone | None) -> list[Box]:
     """What the network finds, in the pixels of `page.grey`. It sees the whole page, since the setting tells much."""
     bounds, boxes = zone_sides(page, zone), detect(page)
     if zone is None:
-        boxes = _without_payees([box for box in boxes if box.confidence >= LEAST_CONFIDENCE], page)
+        boxes = _without_payees([box for rank, box in enumerate(boxes) if _is_sure(box, rank, page)], page)
     else:
-        boxes = [box for box in boxes if box.confidence >= LEAST_CONFIDENCE_IN_ZONE and _share(box, bounds) > 0.4]
-        boxes = [box for box in boxes if box.confidence >= LEAST_CONFIDENCE] or boxes[:1]
+        boxes = [box for box in boxes if _share(box, bounds) > 0.4]
+        boxes = [box for rank, box in enumerate(boxes) if box.confidence >= (FURTHER if rank else IN_ZONE)]
     return [box.at(clipped(Extent.around(page, box.sides).fitted(), bounds)) for box in boxes]
 
 
@@ -79,7 +81,13 @@ def _signatures_in(region: Page) -> list[Box]:
     is_small = max(right - left, bottom - top) < CLOSE_UP_SHARE * max(region.grey.shape)
     if is_small and region.grey.size >= SPARSE_PAGE_PIXELS:
         return confident_boxes(region, None)
-    return [Box(left, top, right, bottom, region.number, LEAST_CONFIDENCE)]
+    return [Box(left, top, right, bottom, region.number, UNJUDGED)]
+
+
+def _is_sure(box: Box, rank: int, page: Page) -> bool:
+    if (box.top + box.bottom) / 2 < HEADING_SHARE * len(page.grey):
+        return box.confidence >= IN_HEADING
+    return box.confidence >= (FURTHER if rank else BEST_ON_PAGE)
 
 
 def _without_payees(boxes: list[Box], page: Page) -> list[Box]:

@@ -1,4 +1,7 @@
-"""A page as the locator's network sees it: small, and without its paper."""
+"""A page as the locator's network sees it: small, and without its paper.
+
+The network was trained on exactly this view, so it shares no step with cleaning, which may change.
+"""
 
 import cv2
 import numpy as np

@@ -35,7 +35,8 @@ def _letter(pen: Pen) -> None:
     y, end = pen.text(90, 150, 220, size, lines=3) + size, between(350, 850)
     while y < end:
         y = pen.text(90, y, 680, size, lines=int(pen.rng.integers(1, 5))) + size
-    for x in pick(pen.rng, [[between(80, 520)], [between(80, 520)], [80, 480]]):
+    columns: list[list[float]] = [[between(80, 520)], [between(80, 520)], [80, 480]]
+    for x in pick(pen.rng, columns):
         if pen.rng.random() < 0.6:
             pen.label(pen.marks.closings, x, y + size, size)
         _signature_field(pen, x, y + between(70, 170), between(140, 340), size)

@@ -57,7 +57,7 @@ def _signatures(corpus: Path, rng: np.random.Generator) -> list[Pixels]:
 
 
 def _fit(network: LocatorNetwork, windows: Windows, steps: int) -> None:
-    network.to(memory_format=torch.channels_last).train()
+    network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     kernels = [each for each in network.parameters() if each.ndim == 4 and each is not network.head.weight]
     rest = [each for each in network.parameters() if each.ndim < 4 or each is network.head.weight]
     optimisers = [Muon(kernels, RATE, weight_decay=0.1), torch.optim.AdamW(rest, RATE / 2, weight_decay=0.01)]

@@ -35,7 +35,7 @@ SIGNATURE_SIDE = 420
 
 
 def pick(rng: np.random.Generator, items: Sequence[Item]) -> Item:
-    return items[rng.integers(len(items))]
+    return items[int(rng.integers(len(items)))]
 
 
 class Marks:
@@ -51,7 +51,7 @@ class Marks:
             for texts in (LABELS, CAPTIONS, CLOSINGS)
         )
         self.codes = [_printed(_figures(rng) + " " + _figures(rng), pick(rng, UPRIGHT)) for _ in range(30)]
-        self.written_words = [_written(_words(rng, rng.integers(2, 6)), rng) for _ in range(200)]
+        self.written_words = [_written(_words(rng, int(rng.integers(2, 6))), rng) for _ in range(200)]
         self.written_figures = [_written(_figures(rng), rng) for _ in range(120)]
 
 
@@ -91,11 +91,11 @@ def _written(text: str, rng: np.random.Generator) -> Pixels:
     """Print that is thinned to a pen's line and warped until it looks written by hand."""
     letters = np.pad(_printed(text, pick(rng, [*SLANTED, "DejaVuSans"]), 48), 12)
     height, width = letters.shape
-    y, x = np.indices(letters.shape, np.float32)
+    x, y = np.meshgrid(np.arange(width, dtype=np.float32), np.arange(height, dtype=np.float32))
     x += rng.uniform(-0.1, 0.3) * (y - height / 2)
     for wavelength, reach in (14, 2.2), (45, 4.5):
         noise = rng.normal(0, reach, (height // wavelength + 2, width // wavelength + 2, 2)).astype(np.float32)
-        shift = cv2.resize(noise, (width, height), interpolation=cv2.INTER_CUBIC)
+        shift = np.asarray(cv2.resize(noise, (width, height), interpolation=cv2.INTER_CUBIC), np.float32)
         x, y = x + shift[..., 0], y + shift[..., 1]
     line = skeletonize(cv2.remap(letters, x, y, cv2.INTER_LINEAR) > 70).view(np.uint8) * np.uint8(255)
-    return np.asarray(cv2.GaussianBlur(cv2.dilate(line, np.ones((rng.integers(2, 5),) * 2)), (3, 3), 0))[8:-8]
+    return np.asarray(cv2.GaussianBlur(cv2.dilate(line, np.ones((rng.integers(2, 5),) * 2)), (3, 3), 0), np.uint8)[8:-8]
