@@ -1,5 +1,6 @@
 import http.client
 import json
+import signal
 import socket
 import ssl
 import subprocess
@@ -82,10 +83,8 @@ def test_the_first_start_prints_a_link_and_the_log_holds_no_secret(tmp_path, cli
     request = ["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes"]
     names = ["-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", "key.pem", "-out", "cert.pem"]
     subprocess.run(request + names, cwd=tmp_path, check=True, capture_output=True)
-    with paraph_serving(tmp_path, "serve", "--tls-cert", "cert.pem", "--tls-key", "key.pem", "--workers", 0) as (
-        _,
-        said,
-    ):
+    options = "--tls-cert", "cert.pem", "--tls-key", "key.pem", "--workers", 1
+    with paraph_serving(tmp_path, "serve", *options) as (process, said):
         url, secret = announced(said)
         assert url.startswith("https://127.0.0.1:")
         trust = ssl.create_default_context(cafile=tmp_path / "cert.pem")
@@ -101,6 +100,9 @@ def test_the_first_start_prints_a_link_and_the_log_holds_no_secret(tmp_path, cli
             assert admin.get("/v1/me", headers=rita).json()["role"] == "reviewer"
             assert cli("tokens", "revoke", 2).returncode == 0
             assert admin.get("/v1/me", headers=rita).status_code == 401
+        for each in [*psutil.Process(process.pid).children(), process]:  # as Ctrl-C does
+            each.send_signal(signal.SIGINT)
+        assert process.wait(60) == 0
     listed = json.loads(cli("tokens", "list", "--json").stdout)
     assert [(each["name"], bool(each["revoked_at"])) for each in listed] == [("admin", False), ("rita", True)]
     log = (tmp_path / "service.log").read_text()

@@ -98,6 +98,8 @@ def test_two_reviewers_clear_a_queue_by_keyboard(visit, api, office, signature):
     expect(sam.get_by_text("Nothing waits for you")).to_be_visible()
     assert history(office, 2) == [("rita", "escalate", MARKUP), ("sam", "reject", "")]
 
+    rita.goto(sign_in_link(api.url, "mistyped"))
+    expect(rita.locator("#alerts")).to_contain_text("unknown")
     rita.get_by_role("button", name="Sign out").click()
     expect(rita.get_by_label("Token")).to_be_visible()
     ready(sam, 3)

@@ -97,7 +97,7 @@ def test_evidence_lines_the_signatures_up_and_marks_the_page(api, office, signat
     case = office.verify(file.getvalue(), ["ann", "bob"], page=2, force_review=True)
     evidence = api.rita.get("cases/1/evidence").json()
 
-    assert [each["name"][:3] for each in evidence["references"]] == ["ann"] * 3 + ["bob"] * 3
+    assert [each["name"][:3] for each in evidence["references"]] == ["bob"] * 3 + ["ann"] * 3
     for drawing in evidence["questioned"], *evidence["references"]:
         ink = 255.0 - np.asarray(picture(drawing["picture"]))
         left, top, width, height = drawing["frame"]

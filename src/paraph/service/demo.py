@@ -42,7 +42,7 @@ def _fill(registry: Registry) -> None:
         signature = hand.skilled(0) if is_forged else hand.genuine(REFERENCES + turn)
         amount, label = number**3 % 9973 * 2, f"Cheque {number}"
         cheque = _cheque(signature, hand.name, number, amount)
-        large = amount > 17_000
+        large = amount > 19_000
         registry.verify(cheque, hand.name, zone=SIGNATURE_ZONE, force_review=large, label=label, key=label, by=CLERK)
     first, second, *_ = hands
     registry.verify(first.genuine(0), first.name, label="Pasted signature", key="pasted", by=CLERK)

@@ -13,7 +13,7 @@ from paraph.registry import Conflict, NotFound, Role, Unavailable
 
 EXPECTED = (HTTPException, RequestValidationError, ParaphError)
 RETRY_SOON = {"Retry-After": "1"}
-STATUSES = {NotFound: 404, Conflict: 409}
+STATUSES: dict[type, int] = {NotFound: 404, Conflict: 409}
 MOST_FAULTS = 5
 
 log = logging.getLogger("paraph.service")

@@ -1,4 +1,4 @@
-"""The pictures that a person compares. They follow from the images alone, and never from a case's result."""
+"""The pictures that a person compares. They are drawn alike whatever the machine decided."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -118,8 +118,8 @@ def _any_sheet(image: bytes, page: int | None) -> Sheet | None:
 
 
 def _references(registry: Registry, case: Case) -> Iterator[tuple[str, Template]]:
-    """The latest of those that were used and, on a joint account, of the other holders' too."""
-    for signer in case.signers:
+    """The latest of those that were used and then, on a joint account, of the other holders'."""
+    for signer in sorted(case.signers, key=lambda each: each != case.signer):
         ids = case.reference_ids if signer == case.signer else _active(registry, signer)
         latest = ids[-max(MOST_SHOWN // len(case.signers), FEWEST_OF_A_SIGNER) :]
         for name, template in load_templates(registry.verifier, latest, registry.templates):

@@ -16,12 +16,17 @@ export class Refusal extends Error {
 // Read once: if another tab signs in as someone else, this one's decisions must not change hands.
 let token = localStorage.getItem(TOKEN);
 
-export const hasToken = () => Boolean(token);
+// Resolves to the caller, if there is a token. A bad secret does not displace a good one.
+export async function signIn(secret = token) {
+  if (!secret) return undefined;
+  const caller = await (await send("GET", "me", undefined, { secret })).json();
+  localStorage.setItem(TOKEN, (token = secret));
+  return caller;
+}
 
-export function keepToken(secret) {
-  token = secret;
-  if (secret) localStorage.setItem(TOKEN, secret);
-  else localStorage.removeItem(TOKEN);
+export function signOut() {
+  token = null;
+  localStorage.removeItem(TOKEN);
 }
 
 export function onTokenChangedElsewhere(action) {
@@ -53,11 +58,11 @@ function withQuery(path, query = {}) {
 }
 
 // Every try carries the same key, so a decision whose answer was lost is logged once.
-async function send(method, path, body, options) {
-  const headers = { Authorization: `Bearer ${token}`, "Idempotency-Key": crypto.randomUUID() };
+async function send(method, path, body, { secret = token, keepalive = false } = {}) {
+  const headers = { Authorization: `Bearer ${secret}`, "Idempotency-Key": crypto.randomUUID() };
   if (body && !(body instanceof FormData)) [headers["Content-Type"], body] = ["application/json", JSON.stringify(body)];
   for (let tries = 0; ; tries++) {
-    const response = await fetch(`v1/${path}`, { method, headers, body, ...options }).catch(() => Response.error());
+    const response = await fetch(`v1/${path}`, { method, headers, body, keepalive }).catch(() => Response.error());
     if (response.ok) return response;
     if (!WORTH_RETRYING.includes(response.status) || tries === RETRY_AFTER_MS.length) {
       const problem = await response.json().catch(() => ({}));

@@ -1,6 +1,6 @@
 // Sign in, and show the page that the address names.
 
-import { Refusal, get, hasToken, keepToken, onTokenChangedElsewhere } from "./api.js";
+import { Refusal, onTokenChangedElsewhere, signIn, signOut } from "./api.js";
 import { button, fill, h, pressByKey, warn } from "./dom.js";
 import { dashboardPage } from "./pages/dashboard.js";
 import { reviewPage } from "./pages/review.js";
@@ -19,6 +19,7 @@ const [main, nav, account] = ["main", "nav", "#account"].map((selector) => docum
 let caller, leave;
 let navigation = Promise.resolve();
 
+// A `secret` signs in with it, and null signs out.
 function navigate(secret) {
   navigation = navigation.then(() => show(secret)).catch((error) => warn(error.message));
 }
@@ -26,11 +27,9 @@ function navigate(secret) {
 async function show(secret) {
   await leave?.();
   leave = undefined;
-  if (secret !== undefined) {
-    keepToken(secret);
-    caller = undefined;
-  }
-  caller ??= hasToken() ? await identify() : undefined;
+  const attempt = (given) => signIn(given).catch((error) => warn(error.message));
+  if (secret === null) signOut();
+  caller = (secret && (await attempt(secret))) || (await attempt());
   if (!caller) return showSignIn();
   const open = PAGES.filter((page) => page.roles.includes(caller.role));
   const id = (page) => page.name.toLowerCase();
@@ -46,15 +45,6 @@ async function show(secret) {
   const root = h("div", { id: `${id(page)}-page` });
   fill(main, root);
   leave = page.show(root, caller);
-}
-
-async function identify() {
-  try {
-    return await get("me");
-  } catch (error) {
-    if (error instanceof Refusal && error.status === 401) keepToken(null);
-    warn(error.message);
-  }
 }
 
 function showSignIn() {
