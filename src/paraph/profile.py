@@ -1,6 +1,6 @@
 """One signer's references, ready for comparison, and what is doubtful about them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
@@ -31,14 +31,20 @@ class Profile:
     references: tuple[Template, ...]
     names: tuple[str, ...]
     enrolled: Features
-    remarks: tuple[Reason, ...]
+    duplicates: tuple[Reason, ...]
 
     @cached_property
     def warnings(self) -> tuple[Reason, ...]:
         """Duplicates, poor images, and references that do not resemble the others."""
         odd = [name for index, name in enumerate(self.names) if len(self.names) > 2 and self._is_odd(index)]
         advice = "does not resemble the other references. Check that it is this signer's."
-        return self.remarks + tuple(Reason("odd_reference", f"{name} {advice}") for name in odd)
+        return (*self.duplicates, *self._faults(), *(Reason("odd_reference", f"{name} {advice}") for name in odd))
+
+    def _faults(self) -> Iterator[Reason]:
+        for name, template in zip(self.names, self.references, strict=True):
+            ink = template.ink
+            for fault in [*ink.flaws, rules.several_signatures(ink)] if ink.rivals else ink.flaws:
+                yield Reason(fault.code, f"{name}: {fault}")
 
     def _is_odd(self, index: int) -> bool:
         peers = (self.references[index + 1 :] + self.references[:index])[:PEERS]
@@ -57,22 +63,19 @@ def build_profile(
         raise ParaphError(f"A signer needs from 1 to {MOST_REFERENCES} references, not {len(images)}.")
     kept: list[Template] = []
     kept_names: list[str] = []
-    remarks = []
+    duplicates = []
     for image, name in zip(images, names, strict=True):
         try:
             template = extract(image)
         except UnusableImage as error:
             raise UnusableImage(error.reason.code, f"{name} cannot be a reference. {error}") from error
         if (original := original_of(template, kept)) is not None:
-            remarks.append(Reason("duplicate_reference", f"{name} repeats {kept_names[original]}, and counts once."))
+            duplicates.append(Reason("duplicate_reference", f"{name} repeats {kept_names[original]}, and counts once."))
             continue
-        ink = template.ink
-        faults = [*ink.flaws, rules.several_signatures(ink)] if ink.rivals else ink.flaws
-        remarks += [Reason(fault.code, f"{name}: {fault}") for fault in faults]
         kept.append(template)
         kept_names.append(name)
     enrolled = model.method.enroll([template.features for template in kept])
-    return Profile(model, tuple(kept), tuple(kept_names), enrolled, tuple(remarks))
+    return Profile(model, tuple(kept), tuple(kept_names), enrolled, tuple(duplicates))
 
 
 def original_of(template: Template, others: Sequence[Template]) -> int | None:

@@ -1,15 +1,16 @@
 """What Paraph keeps of one signature."""
 
 import json
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load, save
 
-from paraph.ink.fingerprint import fingerprint
+from paraph.ink.fingerprint import fingerprint, packed, unpacked
 from paraph.ink.signature import Ink
 from paraph.methods import Features
 from paraph.reasons import Reason
@@ -23,12 +24,18 @@ class Template:
     """
 
     key: str
-    ink: Ink
     features: Features
+    fingerprint: NDArray[np.float32]
+    _ink: Ink | Callable[[], Ink]
+
+    @classmethod
+    def of(cls, key: str, ink: Ink, features: Features) -> "Template":
+        return cls(key, features, fingerprint(ink), ink)
 
     @cached_property
-    def fingerprint(self) -> NDArray[np.float32]:
-        return fingerprint(self.ink)
+    def ink(self) -> Ink:
+        """Decoded on first use, since a stored reference needs its ink only to be shown."""
+        return self._ink() if callable(self._ink) else self._ink
 
     def to_bytes(self) -> bytes:
         ink = self.ink
@@ -36,15 +43,21 @@ class Template:
         arrays = {f"features/{name}": np.ascontiguousarray(value) for name, value in self.features.items()}
         arrays["facts"] = np.frombuffer(json.dumps(facts).encode(), np.uint8)
         arrays["ink"] = cv2.imencode(".png", ink.pixels)[1]
+        arrays["fingerprint"] = packed(self.fingerprint)
         return save(arrays)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Template":
         arrays = load(data)
-        key, box, flaws, page, rivals = json.loads(arrays.pop("facts").tobytes())
-        pixels = np.asarray(cv2.imdecode(arrays.pop("ink"), cv2.IMREAD_GRAYSCALE), np.uint8)
-        ink = Ink(pixels, tuple(box), tuple(Reason(**flaw) for flaw in flaws), page, rivals)
-        return cls(key, ink, {name.removeprefix("features/"): value for name, value in arrays.items()})
+        key, *facts = json.loads(arrays.pop("facts").tobytes())
+        ink, mark = partial(_decode_ink, arrays.pop("ink"), *facts), unpacked(arrays.pop("fingerprint"))
+        return cls(key, {name.removeprefix("features/"): value for name, value in arrays.items()}, mark, ink)
 
     def __repr__(self) -> str:
         return f"<Template for {self.key}>"
+
+
+def _decode_ink(png: NDArray[np.uint8], box: list[int], flaws: list[dict[str, str]], page: int, rivals: int) -> Ink:
+    pixels = np.asarray(cv2.imdecode(png, cv2.IMREAD_GRAYSCALE), np.uint8)
+    left, top, right, bottom = box
+    return Ink(pixels, (left, top, right, bottom), tuple(Reason(**flaw) for flaw in flaws), page, rivals)

@@ -133,7 +133,7 @@ class Verifier:
         return template, score, [rules.ABSTAINED] if comparison.abstains else []
 
     def _describe(self, ink: Ink) -> Template:
-        return Template(self.model.template_key, ink, self.model.method.describe(ink))
+        return Template.of(self.model.template_key, ink, self.model.method.describe(ink))
 
     def _check_key(self, key: str) -> None:
         if key != self.model.template_key:

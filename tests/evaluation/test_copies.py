@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from paraph.evaluation.copies import find_copies, packed
-from paraph.ink.fingerprint import COPY_LIKENESS
+from paraph.evaluation.copies import find_copies
+from paraph.ink.fingerprint import COPY_LIKENESS, packed
 
 
 @pytest.mark.parametrize(("margin", "copied"), [(0.02, True), (-0.02, False)])

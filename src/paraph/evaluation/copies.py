@@ -6,17 +6,12 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from paraph.ink.fingerprint import COPY_LIKENESS
+from paraph.ink.fingerprint import COPY_LIKENESS, unpacked
 
 ORDERS = 48
 KEY_BITS = 32
 NEIGHBOURS = 4
 CHUNK = 512
-
-
-def packed(fingerprint: NDArray[np.float32]) -> NDArray[np.int8]:
-    """The fingerprint's direction in a quarter of the memory."""
-    return np.rint(127 * fingerprint / max(float(np.abs(fingerprint).max()), 1e-9)).astype(np.int8)
 
 
 def find_copies(fingerprints: Sequence[NDArray[np.int8]]) -> dict[int, int]:
@@ -38,7 +33,7 @@ def find_copies(fingerprints: Sequence[NDArray[np.int8]]) -> dict[int, int]:
             candidates.update(map(tuple, pairs[close].tolist()))
     copies: dict[int, int] = {}
     for earlier, later in sorted(candidates):
-        if later not in copies and _likeness(fingerprints[earlier], fingerprints[later]) >= COPY_LIKENESS:
+        if later not in copies and unpacked(fingerprints[earlier]) @ unpacked(fingerprints[later]) >= COPY_LIKENESS:
             copies[later] = copies.get(earlier, earlier)
     return copies
 
@@ -51,8 +46,3 @@ def _keys(fingerprints: Sequence[NDArray[np.int8]]) -> NDArray[np.uint32]:
 @cache
 def _planes(dimensions: int) -> NDArray[np.float32]:
     return np.random.default_rng(0).standard_normal((dimensions, ORDERS * KEY_BITS), np.float32)
-
-
-def _likeness(first: NDArray[np.int8], second: NDArray[np.int8]) -> float:
-    a, b = first.astype(np.float32), second.astype(np.float32)
-    return float(a @ b / max(float(np.linalg.norm(a) * np.linalg.norm(b)), 1e-9))

@@ -8,6 +8,7 @@ from paraph import images
 from paraph.errors import ParaphError
 from paraph.evaluation.kinds import KIND_WORDS, Kind
 from paraph.evaluation.layouts import label_images
+from paraph.images.folders import is_hidden
 from paraph.tables import named_file, read_rows
 
 __all__ = ["Kind", "Sample", "read_corpora", "read_corpus"]
@@ -79,7 +80,7 @@ def _images_under(folder: Path, parents: tuple[Path, ...] = ()) -> list[Path]:
         return []
     found = []
     for path in sorted(folder.iterdir()):
-        if path.name.startswith((".", "__MACOSX")):
+        if is_hidden(path):
             continue
         if path.is_dir():
             found += _images_under(path, (*parents, real))

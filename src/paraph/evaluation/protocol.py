@@ -13,8 +13,8 @@ import numpy as np
 from paraph.decision.result import Decision
 from paraph.errors import ParaphError, UnusableImage
 from paraph.evaluation.audit import Reading, repeats
-from paraph.evaluation.copies import packed
 from paraph.evaluation.corpus import Kind, Sample
+from paraph.ink.fingerprint import packed
 from paraph.model import image_digest
 from paraph.profile import MOST_REFERENCES, Profile
 from paraph.progress import track

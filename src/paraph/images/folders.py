@@ -7,9 +7,13 @@ from paraph.errors import ParaphError
 from paraph.images.formats import SUFFIXES
 
 
+def is_hidden(path: Path) -> bool:
+    return path.name.startswith((".", "__MACOSX"))
+
+
 def images_in(folder: Path) -> list[Path]:
     """Not hidden files, nor those in subfolders, where a corpus keeps its forgeries."""
-    return sorted(file for file in folder.iterdir() if file.suffix.lower() in SUFFIXES and file.name[0] != ".")
+    return sorted(file for file in folder.iterdir() if file.suffix.lower() in SUFFIXES and not is_hidden(file))
 
 
 def images_at(paths: Iterable[Path]) -> list[Path]:

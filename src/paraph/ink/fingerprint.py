@@ -18,5 +18,14 @@ def fingerprint(ink: Ink) -> NDArray[np.float32]:
     frame = redraw(ink.pixels, ink.pose.centre, ink.pose.to_frame(np.divide(double, DEVIATIONS)), double)
     small = cv2.GaussianBlur(cv2.resize(frame, SIZE, interpolation=cv2.INTER_AREA).astype(np.float32), (0, 0), 0.7)
     # Without the overall spread of ink, which all of a signer's signatures share, the exact strokes remain.
-    detail = np.subtract(small, cv2.blur(small, (7, 7)), dtype=np.float32).ravel()
-    return detail / max(float(np.linalg.norm(detail)), 1e-6)
+    return unpacked(small - cv2.blur(small, (7, 7))).ravel()
+
+
+def packed(fingerprint: NDArray[np.float32]) -> NDArray[np.int8]:
+    """The fingerprint's direction in a quarter of the memory."""
+    return np.rint(127 * fingerprint / max(float(np.abs(fingerprint).max()), 1e-9)).astype(np.int8)
+
+
+def unpacked(direction: np.ndarray) -> NDArray[np.float32]:
+    vector = direction.astype(np.float32)
+    return vector / max(float(np.linalg.norm(vector)), 1e-6)

@@ -33,7 +33,7 @@ class Pose:
         """The long axis's angle in radians, fading to 0 for ink too round or tall to have one."""
         (xx, xy), (_, yy) = self.covariance
         roundness = 1 - np.hypot(xx - yy, 2 * xy) / (xx + yy)
-        return float(np.arctan2(2 * xy, max(xx - yy, 0) + 1.5 * roundness**2 * (xx + yy)) / 2)
+        return float(np.arctan2(2 * xy, max(xx - yy, 2 * (yy - xx)) + 1.5 * roundness**2 * (xx + yy)) / 2)
 
     @property
     def spread(self) -> NDArray[np.float64]:

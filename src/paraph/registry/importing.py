@@ -8,7 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 from paraph.errors import ParaphError
-from paraph.images import SUFFIXES
+from paraph.images.folders import images_in, is_hidden
 from paraph.ink.zone import Zone, parse_zone
 from paraph.registry.enrolment import Offer, enrol
 from paraph.registry.errors import Unavailable
@@ -25,7 +25,7 @@ def read_offers(source: Path, page: int | None = None, zone: Zone | None = None)
     """Each signer's images, from one subfolder for each, or from the columns `signer` and `image`."""
     offers: dict[str, list[Offer]] = {}
     if source.is_dir():
-        for folder in sorted(each for each in source.iterdir() if each.is_dir() and not _is_hidden(each)):
+        for folder in sorted(each for each in source.iterdir() if each.is_dir() and not is_hidden(each)):
             offers[folder.name] = [Offer(str(file), page=page, zone=zone) for file in images_in(folder)]
     else:
         for row in read_rows(source, ["signer", "image"]):
@@ -40,11 +40,6 @@ def read_offers(source: Path, page: int | None = None, zone: Zone | None = None)
     if not offers:
         raise ParaphError(f"{source} holds no signers. Give a folder with a subfolder for each, or a CSV with rows.")
     return offers
-
-
-def images_in(folder: Path) -> list[Path]:
-    """Not those in subfolders, where a corpus keeps its forgeries."""
-    return sorted(file for file in folder.iterdir() if file.suffix.lower() in SUFFIXES and not _is_hidden(file))
 
 
 def place_of(row: Row) -> tuple[int | None, Zone | None]:
@@ -80,7 +75,3 @@ def enrol_all(
             if len(running) > 2 * threads:
                 yield running.popleft().result()
         yield from (each.result() for each in running)
-
-
-def _is_hidden(path: Path) -> bool:
-    return path.name.startswith((".", "__MACOSX"))

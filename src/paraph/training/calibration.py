@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 
 from paraph.decision.calibration import PERCENTILES, RATES, Calibration, Level
 from paraph.errors import ParaphError
-from paraph.training.trials import Trial
+from paraph.training.trials import Measure, Trial
 
 TAIL = 0.1
 LEAST_ERRORS = 10  # a rate is read off the trials only where they show this many errors
@@ -34,50 +34,57 @@ def balancing_weights(trials: Sequence[Trial]) -> NDArray[np.float64]:
     return weights / weights.mean()
 
 
-def upper_thresholds(scores: NDArray[np.float64], rates: NDArray[np.float64]) -> NDArray[np.float64]:
-    """The scores that each of `rates` would exceed. An exponential tail reaches past the trials, cautiously."""
-    knee = min(TAIL, LEAST_ERRORS / len(scores))
+def upper_thresholds(scores: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The scores that each of `RATES` would exceed. An exponential tail reaches past the trials, cautiously."""
+    rates, knee = np.array(RATES), min(TAIL, LEAST_ERRORS / len(scores))
     decay = np.mean(np.maximum(scores - np.quantile(scores, 1 - TAIL), 0)) / TAIL
     return np.quantile(scores, 1 - np.maximum(rates, knee)) + decay * np.log(np.maximum(knee / rates, 1)) + 1e-3
 
 
-def _fit_level(count: int, trials: Sequence[Trial[float]]) -> Level | None:
+def stranger_thresholds(scores: NDArray[np.float64]) -> NDArray[np.float64]:
+    """A floor under the accept threshold for each of `RATES`, from the scores of other signers' signatures."""
+    return np.quantile(scores, 1 - RANDOM_PER_SKILLED * np.array(RATES)) + 1e-3
+
+
+def contest(trials: Sequence[Trial[Measure]]) -> list[Trial[Measure]]:
+    """The trials of the best forgeries at hand, with the genuine ones of the same corpora."""
     forgery = "skilled" if any(trial.kind == "skilled" for trial in trials) else "simple"
-    forged_corpora = {trial.corpus for trial in trials if trial.kind == forgery}
-    if not forged_corpora:
+    corpora = {trial.corpus for trial in trials if trial.kind == forgery}
+    return [trial for trial in trials if trial.corpus in corpora and trial.kind in ("genuine", forgery)]
+
+
+def _fit_level(count: int, trials: Sequence[Trial[float]]) -> Level | None:
+    if not (rivals := contest(trials)):
         return None
-    trials = [trial for trial in trials if trial.corpus in forged_corpora]
-    contest = [trial for trial in trials if trial.kind in ("genuine", forgery)]
-    similarity = np.array([trial.measure for trial in contest])
-    genuine, weights = np.array([trial.kind == "genuine" for trial in contest]), balancing_weights(contest)
+    similarity = np.array([trial.measure for trial in rivals])
+    genuine, weights = np.array([trial.kind == "genuine" for trial in rivals]), balancing_weights(rivals)
     spread = similarity.std() or 1.0
     fitted = LogisticRegression().fit(similarity[:, None] / spread, genuine, sample_weight=weights)
     slope, offset = max(fitted.coef_[0, 0], 1e-3) / spread / np.log(10), fitted.intercept_[0] / np.log(10)
 
-    def worst(kind: str, sign: int, rates: NDArray[np.float64]) -> NDArray[np.float64]:
+    def worst(chosen: Sequence[Trial[float]], sign: int) -> NDArray[np.float64]:
         """A rate must hold on the hardest corpus, not only on the average one."""
         groups = defaultdict(list)
-        for trial in (trial for trial in trials if trial.kind == kind):
+        for trial in chosen:
             groups[trial.corpus].append(sign * (slope * trial.measure + offset))
         pooled = [score for group in groups.values() for score in group]
         large = [group for group in groups.values() if len(group) >= LEAST_TRIALS]
-        return sign * np.max([upper_thresholds(np.array(group), rates) for group in [pooled, *large]], axis=0)
+        return sign * np.max([upper_thresholds(np.array(group)) for group in [pooled, *large]], axis=0)
 
     def percentiles(chosen: NDArray[np.bool_]) -> tuple[float, ...]:
         scores = slope * similarity[chosen] + offset
         return rounded(np.percentile(scores, PERCENTILES, weights=weights[chosen], method="inverted_cdf"))
 
-    rates = np.array(RATES)
-    accept_at = worst(forgery, 1, rates)
-    if any(trial.kind == "random" for trial in trials):
-        accept_at = np.maximum(accept_at, worst("random", 1, rates * RANDOM_PER_SKILLED))
+    accept_at = worst([trial for trial in rivals if trial.kind != "genuine"], 1)
+    if strangers := [slope * trial.measure + offset for trial in trials if trial.kind == "random"]:
+        accept_at = np.maximum(accept_at, stranger_thresholds(np.array(strangers)))
     return Level(
         references=count,
         slope=float(slope),
         offset=float(offset),
         bound=float(np.log10(min(genuine.sum(), (~genuine).sum()) + 1)),
         accept_at=rounded(accept_at),
-        reject_at=rounded(worst("genuine", -1, rates)),
+        reject_at=rounded(worst([trial for trial in rivals if trial.kind == "genuine"], -1)),
         genuine=percentiles(genuine),
         forged=percentiles(~genuine),
     )

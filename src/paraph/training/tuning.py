@@ -16,7 +16,7 @@ from paraph.evaluation.corpus import read_corpora
 from paraph.evaluation.inks import Signer, load_signers
 from paraph.model import Model, image_digest, seal_model, weight_files
 from paraph.training.build import check_unused
-from paraph.training.calibration import RANDOM_PER_SKILLED, rounded, upper_thresholds
+from paraph.training.calibration import rounded, stranger_thresholds, upper_thresholds
 from paraph.training.trials import Trial, run_trials, similarity_of
 
 DOUBT = 0.05  # statements hold with 95% confidence
@@ -93,7 +93,7 @@ def _scores(level: Level, trials: Sequence[Trial[float]]) -> dict[str, NDArray[n
 
 
 def _tuned(level: Level, scores: dict[str, NDArray[np.float64]], signers: Sequence[Signer]) -> Level:
-    rates, accept_at = np.array(RATES), np.array(level.accept_at)
+    accept_at = np.array(level.accept_at)
     if "genuine" in scores:
         reject_at = -_thresholds(-scores["genuine"], _independent(signers, "genuine"), -np.array(level.reject_at))
         level = replace(level, reject_at=rounded(reject_at), genuine=_percentiles(scores["genuine"]))
@@ -101,9 +101,9 @@ def _tuned(level: Level, scores: dict[str, NDArray[np.float64]], signers: Sequen
         accept_at = _thresholds(scores["skilled"], _independent(signers, "skilled"), accept_at)
         level = replace(level, forged=_percentiles(scores["skilled"]))
     # Easier forgeries say nothing of skilled ones, so they may only tighten the policy.
-    for kind, share in ("simple", 1), ("random", RANDOM_PER_SKILLED):
+    for kind, thresholds in ("simple", upper_thresholds), ("random", stranger_thresholds):
         if kind in scores:
-            accept_at = np.maximum(accept_at, upper_thresholds(scores[kind], rates * share))
+            accept_at = np.maximum(accept_at, thresholds(scores[kind]))
     return replace(level, accept_at=rounded(accept_at))
 
 
@@ -113,7 +113,7 @@ def _thresholds(scores: NDArray[np.float64], count: int, before: NDArray[np.floa
     # The most errors among `count` that would still put the true rate below each of `rates`.
     allowed = np.searchsorted(bdtri(errors, count, DOUBT), rates, "right") - 1
     proven = np.where(allowed < 0, np.inf, np.quantile(scores, 1 - np.maximum(allowed, 0) / count) + 1e-3)
-    return np.minimum.accumulate(np.maximum(np.minimum(before, proven), upper_thresholds(scores, rates)))
+    return np.minimum.accumulate(np.maximum(np.minimum(before, proven), upper_thresholds(scores)))
 
 
 def _independent(signers: Sequence[Signer], kind: str) -> int:

@@ -31,16 +31,17 @@ def enroll(
     as_json: options.Json = False,
 ) -> None:
     """Add references to the registry. Safe to repeat."""
+    from paraph.images.folders import images_at
     from paraph.ink.zone import parse_zone
     from paraph.progress import track
     from paraph.registry import Registry
-    from paraph.registry.importing import enrol_all, images_in, read_offers
+    from paraph.registry.importing import enrol_all, read_offers
 
     if bool(signer and images) == bool(source) or (source and signer):
         raise ParaphError("Give a signer's ID and images, or else --from FOLDER_OR_CSV.")
     where = parse_zone(zone) if zone else None
     if signer and images:
-        files = [file for path in images for file in (images_in(path) if path.is_dir() else [path])]
+        files = images_at(images)
         with Registry(registry, options.make_verifier(method, model)) as store:
             done = store.enroll(signer, files, page=page, zone=where)
         _warn(done)

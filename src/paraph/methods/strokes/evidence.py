@@ -15,6 +15,9 @@ from paraph.methods.strokes.cells import SALIENCE_SCALE, inkiest_cells
 from paraph.methods.strokes.line_quality import Whitening, line_histograms, mean_bend, quarter_turns
 from paraph.methods.strokes.outline import trace_outline
 
+# Turned ink is worth a second look if its line quality is at least this alike, and leads by this much.
+TURNED_LINE, TURNED_LEAD = 0.3, 0.05
+
 
 class Evidence(NamedTuple):
     """What one comparison found.
@@ -26,8 +29,7 @@ class Evidence(NamedTuple):
 
     likeness: np.ndarray
     own: np.ndarray
-    intricacy: float  # of the references; a plain signature is easier to forge
-    salience_gain: float  # how much more of the questioned ink the network finds telling
+    intricacy: float  # the log of how much the references' outlines bend in all
     references: int
     turns: int
 
@@ -44,13 +46,13 @@ class Examiner:
         descriptors = outputs[:, :-1] / np.linalg.norm(outputs[:, :-1], axis=1, keepdims=True)
         weights = amounts / (1 + np.exp(-outputs[:, -1] / SALIENCE_SCALE))
         outline = trace_outline(ink)
-        line, mass = line_histograms(outline), weights.sum() + 1e-9
+        line = line_histograms(outline)
         return {
             "cells": cells.astype(np.int16),
             "descriptors": np.rint(matching.DESCRIPTOR_SCALE * descriptors).astype(np.int8),
-            "weights": weights / mass,
+            "weights": weights / (weights.sum() + 1e-9),
             "line": line,
-            "traits": np.log([1 + len(outline.points) * mean_bend(line), mass / (amounts.sum() + 1e-9)]),
+            "intricacy": np.log([1 + len(outline.points) * mean_bend(line)]),
         }
 
     def enroll(self, references: Sequence[Features]) -> Features:
@@ -65,14 +67,13 @@ class Examiner:
             habits = matching.habit_weights(weights, steadiness)
             shape = np.vdot(matching.over_references(matches.swapaxes(0, 1)), weights) / count
             own = np.array([shape, np.vdot(habits, steadiness), (count * line @ line - 1) / (count - 1)])
-        traits = np.mean([each["traits"] for each in references], axis=0)
-        return {"rows": rows, "habits": habits, "line": line, "own": own, "traits": traits}
+        intricacy = np.mean([each["intricacy"] for each in references], axis=0)
+        return {"rows": rows, "habits": habits, "line": line, "own": own, "intricacy": intricacy}
 
     def evidence(self, questioned: Features, enrolled: Features) -> Evidence:
         forward, backward = matching.best_matches(matching.asking(questioned), enrolled["rows"])
         shape = matching.over_references(forward) @ questioned["weights"]
         line = self.whitening(questioned["line"][quarter_turns()]) @ enrolled["line"]
         likeness = np.array([shape, np.vdot(backward, enrolled["habits"]), line[0]])
-        intricacy, salience = enrolled["traits"]
-        gain = questioned["traits"][1] - salience
-        return Evidence(likeness, enrolled["own"], intricacy, gain, len(forward), int(line.argmax()))
+        turns = int(line.argmax()) if line.max() > max(TURNED_LINE, line[0] + TURNED_LEAD) else 0
+        return Evidence(likeness, enrolled["own"], enrolled["intricacy"][0], len(forward), turns)

@@ -1,4 +1,4 @@
-"""Weigh the evidence into one similarity."""
+"""Weigh the evidence into one similarity, which is 0 where it favours neither side."""
 
 from dataclasses import dataclass
 
@@ -6,46 +6,38 @@ import numpy as np
 
 from paraph.methods.strokes.evidence import Evidence
 
-OWN_SHARE = 0.75
-# A trait counts from the middle of its range and only within it, since the fit knows nothing beyond.
-INTRICACY_RANGE = 4.8, 6.1
-OWN_RANGE = 0.56, 0.82
-SALIENCE_GAIN_RANGE = -0.25, 0.25
+# These were chosen on training signers. Fitting them too, on the few held-out ones, gave more errors.
+OWN_SHARE = 0.7
+LEAST_OWN = 0.56  # few signers vary more; references that do may not be one person's, and earn no more leeway
+INTRICACY_RANGE, INTRICACY_GAIN = (4.8, 6.1), (0.6, 1.4)
+STRANGER_OWN_SHARE, STRANGER_LEVEL, STRANGER_SLOPE = 0.2, 0.46, 4.0
 
 
 @dataclass(frozen=True, eq=False)
 class Fusion:
-    """`mix` sums to 1 and blends the three likenesses. `weights` has a row for one reference and a row for more."""
+    """`mix` sums to 1 and blends the three likenesses. `par` gives the even margin from `count_terms`."""
 
     mix: np.ndarray
-    weights: np.ndarray
+    par: np.ndarray
 
     def __call__(self, evidence: Evidence) -> float:
-        return float(self.weights[int(evidence.references > 1)] @ terms(evidence, self.mix))
+        """The signature must stand out both from a skilled forgery and from a stranger's signature."""
+        lead = self.mix @ margins(evidence) - self.par @ count_terms(evidence)
+        # A plain signature is easier to forge, so the same lead says less.
+        gain = np.interp(evidence.intricacy, INTRICACY_RANGE, INTRICACY_GAIN)
+        if evidence.references == 1:
+            return float(lead * gain)
+        lead -= OWN_SHARE * max(LEAST_OWN - self.mix @ evidence.own, 0)
+        # References that differ widely excuse much, but not a lack of any common shape.
+        shape = (evidence.likeness[:2] - STRANGER_OWN_SHARE * evidence.own[:2]).mean()
+        return float(min(lead * gain, STRANGER_SLOPE * (shape - STRANGER_LEVEL)))
 
 
-def terms(evidence: Evidence, mix: np.ndarray) -> np.ndarray:
-    """The margin over the signer's own spread counts for more if the signature is intricate and steady."""
-    own = mix @ evidence.own
-    margin = mix @ evidence.likeness - OWN_SHARE * own
-    intricacy = _within(evidence.intricacy, INTRICACY_RANGE)
-    steadiness = _within(own, OWN_RANGE) if evidence.references > 1 else 0
-    scarcity = 1 / evidence.references
-    return np.array(
-        [
-            margin,
-            margin * intricacy,
-            margin * steadiness,
-            intricacy,
-            steadiness,
-            steadiness * scarcity,
-            scarcity,
-            _within(evidence.salience_gain, SALIENCE_GAIN_RANGE),
-        ]
-    )
+def margins(evidence: Evidence) -> np.ndarray:
+    """The likenesses, measured against the signer's own spread."""
+    return evidence.likeness - OWN_SHARE * evidence.own
 
 
-def _within(value: float, limits: tuple[float, float]) -> float:
-    """From -1 to 1."""
-    low, high = limits
-    return min(max((2 * value - low - high) / (high - low), -1), 1)
+def count_terms(evidence: Evidence) -> np.ndarray:
+    """A single reference shows no spread, and with more the best match grows."""
+    return np.array([1, 0, 0] if evidence.references == 1 else [0, 1, 1 / evidence.references])

@@ -1,0 +1,14 @@
+from paraph.evaluation.metrics import equal_error
+
+
+def test_the_shipped_model_tells_cedar_forgeries_from_genuine_signatures(verifier, corpora):
+    genuine, forged = [], []
+    for signer in range(1, 56, 3):
+        originals = [corpora / f"cedar/full_org/original_{signer}_{n}.jpg" for n in range(1, 25, 2)]
+        forgeries = [corpora / f"cedar/full_forg/forgeries_{signer}_{n}.jpg" for n in range(1, 25, 3)]
+        profile = verifier.enroll(originals[::2][:5])
+        genuine += [verifier.verify(path, profile) for path in originals[1::2]]
+        forged += [verifier.verify(path, profile) for path in forgeries]
+    assert equal_error([each.score for each in genuine], [each.score for each in forged]) < 0.1
+    assert sum(each.decision == "accept" for each in forged) <= 0.025 * len(forged)
+    assert sum(each.decision == "reject" for each in genuine) <= 0.025 * len(genuine)
