@@ -34,12 +34,14 @@ def _network() -> "Network":
 def detect(page: Page) -> list[Box]:
     """Every place that may hold a signature, however doubtful, best first. Boxes are in the pixels of `page.grey`."""
     view = darkness(resized(page.grey, LONG_SIDE))
-    looks = [_look(page, view)]
-    # Large print means that this is a part of a page, whose signature is larger than the network knows.
     heights = letter_heights(view)
-    if len(heights) >= 10 and (letter := float(np.median(heights))) >= LARGE_LETTER:
-        looks.append(_look(page, resized(view, max(LONG_SIDE // 4, round(LONG_SIDE * USUAL_LETTER / letter)))))
-    return max(looks, key=lambda boxes: boxes[0].confidence if boxes else 0)
+    low, letter, high = np.percentile(heights, [25, 50, 75]) if len(heights) >= 10 else (0, 0, 0)
+    # Large, even print means that this is a part of a page, whose signature is larger than the network knows.
+    if letter >= LARGE_LETTER and high < 1.8 * low:
+        boxes = _look(page, resized(view, max(LONG_SIDE // 4, round(LONG_SIDE * USUAL_LETTER / letter))))
+        if boxes and boxes[0].confidence > 0.5:
+            return boxes
+    return _look(page, view)
 
 
 def _look(page: Page, view: Pixels) -> list[Box]:

@@ -13,7 +13,7 @@ from paraph.ink.locate.view import LONG_SIDE
 from paraph.ink.zone import Zone, checked_zone
 
 # The confidence that a box needs. Most pages have one signature, and few have it among the logos and notes at the top.
-IN_ZONE, BEST_ON_PAGE, FURTHER, IN_HEADING = 0.3, 0.5, 0.7, 0.9
+IN_ZONE, BEST_ON_PAGE, FURTHER, BEYOND_DOUBT = 0.3, 0.5, 0.7, 0.9
 HEADING_SHARE = 0.2
 UNJUDGED = 0.5
 CLOSE_UP_SHARE = 0.3
@@ -58,7 +58,21 @@ def confident_boxes(page: Page, zone: Zone | None) -> list[Box]:
     else:
         boxes = [box for box in boxes if _share(box, bounds) > 0.4]
         boxes = [box for rank, box in enumerate(boxes) if box.confidence >= (FURTHER if rank else IN_ZONE)]
-    return [box.at(clipped(Extent.around(page, box.sides).fitted(), bounds)) for box in boxes]
+    extents = ((box, Extent.around(page, box.sides)) for box in boxes)
+    fitted = [
+        box.at(clipped(extent.fitted(), bounds))
+        for box, extent in extents
+        if box.confidence >= BEYOND_DOUBT or _ink_box(extent.isolated(page)[0])
+    ]
+    return [box for box in fitted if area(box.sides)]
+
+
+def _ink_box(region: Page) -> Sides | None:
+    """None if cleaning finds only print or lines."""
+    try:
+        return clean(region).box
+    except UnusableImage:
+        return None
 
 
 def _signatures_on(page: Page, zone: Zone | None) -> list[Box]:
@@ -73,20 +87,18 @@ def _signatures_on(page: Page, zone: Zone | None) -> list[Box]:
 def _signatures_in(region: Page) -> list[Box]:
     if not is_crop(region.grey):
         return confident_boxes(region, None)
-    try:
-        left, top, right, bottom = clean(region).box
-    except UnusableImage:
+    if not (sides := _ink_box(region)):
         return []
     # A small mark on an empty page may as well be a note or a stamp; the network can tell.
-    is_small = max(right - left, bottom - top) < CLOSE_UP_SHARE * max(region.grey.shape)
+    is_small = max(sides[2] - sides[0], sides[3] - sides[1]) < CLOSE_UP_SHARE * max(region.grey.shape)
     if is_small and region.grey.size >= SPARSE_PAGE_PIXELS:
         return confident_boxes(region, None)
-    return [Box(left, top, right, bottom, region.number, UNJUDGED)]
+    return [Box(*sides, region.number, UNJUDGED)]
 
 
 def _is_sure(box: Box, rank: int, page: Page) -> bool:
     if (box.top + box.bottom) / 2 < HEADING_SHARE * len(page.grey):
-        return box.confidence >= IN_HEADING
+        return box.confidence >= BEYOND_DOUBT
     return box.confidence >= (FURTHER if rank else BEST_ON_PAGE)
 
 
