@@ -78,7 +78,7 @@ def _traces(marks: Marks, pieces: np.ndarray, upright: bool, extent: float) -> l
     seeds = min(MOST_LINES, np.count_nonzero(run >= max(SHORTEST_LINE / 2, SEED_SHARE * extent)))
     if not seeds or run.sum() < SUPPORT_SHARE * extent:
         return []
-    order = (-run).argsort(kind="stable")[: min(MOST_PIECES, np.count_nonzero(run))]
+    order = (-run).argsort(kind="stable")[: min(MOST_PIECES, int(np.count_nonzero(run)))]
     x, y, length = pieces[order, 0], pieces[order, 1], run[order]
     # Only a line that spans the ink may be ragged. This spares a close look at most headlines of Hindi words.
     ragged = (marks.height if upright else marks.width).max() >= 0.65 * extent

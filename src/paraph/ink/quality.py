@@ -79,7 +79,7 @@ def _is_cut_off(marks: Marks, pen: float) -> bool:
     area = cv2.countNonZero(mask)
     for side, inwards in enumerate((mask.T, mask.T[::-1], mask, mask[::-1])):
         edge = np.count_nonzero(inwards[0])
-        if gaps[side] or edge < 0.7 * max(pen, np.count_nonzero(inwards[min(int(pen) + 1, len(inwards) - 1)])):
+        if gaps[side] or edge < 0.7 * max(pen, int(np.count_nonzero(inwards[min(int(pen) + 1, len(inwards) - 1)]))):
             continue
         steps = np.flatnonzero(np.diff(inwards[0], prepend=0, append=0))
         strokes = 1 + np.count_nonzero(steps[2::2] - steps[1:-1:2] > pen)

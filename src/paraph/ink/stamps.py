@@ -66,7 +66,8 @@ def _distances(shares: Shares, others: Shares) -> Shares:
 
 def _inks(shares: Shares) -> Shares:
     """The commonest colour, then the commonest of those that are distinct from it, and so on."""
-    inks, least = [], LEAST_SHARE * len(shares)
+    inks: list[Shares] = []
+    least = LEAST_SHARE * len(shares)
     while len(shares) >= least and len(inks) < MOST_INKS:
         close = _distances(shares, shares) < DISTINCT / 3
         peak = close[close.sum(1).argmax()]

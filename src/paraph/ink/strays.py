@@ -64,7 +64,7 @@ def remove_edge_marks(marks: Marks) -> Marks:
         return marks
     rim = marks.mask[0], marks.mask[-1], marks.mask[:, 0], marks.mask[:, -1]
     hugging &= EDGE_CONTACT * marks.outline <= sum(map(np.count_nonzero, rim))
-    for mark in np.flatnonzero(hugging):
+    for mark in np.flatnonzero(hugging).tolist():
         x, y = marks.contour(mark)[:, 0].T
         contact = np.count_nonzero((x == 0) | (y == 0) | (x == width - 1) | (y == height - 1))
         hugging[mark] = contact >= EDGE_CONTACT * marks.outline[mark]

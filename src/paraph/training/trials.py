@@ -38,6 +38,7 @@ def run_trials(
     *,
     seed: int,
     poor_scans: bool = True,
+    counts: Sequence[int] = REFERENCE_COUNTS,
 ) -> Iterator[Trial[Measure]]:
     """Apply `measure` to a questioned signature's features and an enrolled signer's, trial by trial."""
     rng = np.random.default_rng(seed)
@@ -47,7 +48,7 @@ def run_trials(
         draws = int(np.clip(round(ENROLMENTS / max(len(signers), 1)), 1, MOST_DRAWS))
         for index, own in enumerate(track(described, "Comparing")):
             genuine = own["genuine"]
-            for count in np.repeat([count for count in REFERENCE_COUNTS if count < len(genuine)], draws):
+            for count in np.repeat([count for count in counts if count < len(genuine)], draws):
                 order = rng.permutation(len(genuine))
                 enrolled = method.enroll([genuine[i][0] for i in order[:count]])
                 others = [described[i]["genuine"] for i in rng.permutation(len(described))[:STRANGERS] if i != index]

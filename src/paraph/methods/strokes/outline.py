@@ -38,7 +38,7 @@ def trace_outline(ink: Ink) -> Outline:
 
     starts, following = np.cumsum(sizes) - sizes, next_in_loop(sizes)
     preceding = inverse(following)
-    points = corners.astype(np.float32).view(np.complex64)[:, 0]
+    points: np.ndarray = corners.astype(np.float32).view(np.complex64)[:, 0]
     for _ in range(3):
         points = (points[following] + points[preceding] + 2 * points) / 4
     points = (points - complex(*ink.pose.centre * zoom)) * complex(steps_per_pixel * np.exp(-1j * ink.pose.skew))

@@ -31,7 +31,7 @@ def train_network(
 ) -> None:
     """Train in place. Each step has its own seed, so a resumed run equals an unbroken one."""
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    network.to(device, memory_format=torch.channels_last).train()
+    network.to(device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     kernels = [each for each in network.parameters() if each.ndim == 4 and each.shape[-1] > 1]
     rest = [each for each in network.parameters() if each.ndim < 4 or each.shape[-1] == 1]
     optimisers = [Muon(kernels, rate, weight_decay=0.15), torch.optim.AdamW(rest, rate, weight_decay=0.01)]

@@ -2,25 +2,28 @@
 
 import numpy as np
 import torch
-from torch import nn
+from torch import Tensor, nn
 from torch.nn import functional
 
 from paraph.ink.rows import BEYOND_THE_EDGE, STRIP_HEIGHT
 from paraph.progress import track
+from paraph.training.cleaner.strips import Strips
 from paraph.training.strokes.muon import Muon
+
+Size = int | tuple[int, int]
 
 BATCH, WIDTH = 48, 96
 RATE = 8e-3
 HANDWRITING_WEIGHT = 1.5  # to lose a stroke is worse than to leave a letter
 
 
-def block(inputs, outputs, kernel=3, stride=1, padding=1):
+def block(inputs: int, outputs: int, kernel: Size = 3, stride: int = 1, padding: Size = 1) -> nn.Sequential:
     convolution = nn.Conv2d(inputs, outputs, kernel, stride, padding, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
 class PrintNetwork(nn.Module):
-    def __init__(self):
+    def __init__(self) -> None:
         super().__init__()
         self.fine = block(1, 16, 4, 2)
         self.middle = nn.Sequential(block(16, 32, stride=2), block(32, 32))
@@ -30,7 +33,7 @@ class PrintNetwork(nn.Module):
         self.to_fine = block(32, 16)
         self.head = nn.Sequential(block(16, 16), nn.Conv2d(16, 4, 1), nn.PixelShuffle(2))
 
-    def forward(self, strips):
+    def forward(self, strips: Tensor) -> Tensor:
         fine = self.fine(strips)
         middle = self.middle(fine)
         coarse = self.coarse(middle)
@@ -38,8 +41,8 @@ class PrintNetwork(nn.Module):
         return self.head(fine + functional.interpolate(self.to_fine(middle), scale_factor=2.0))
 
 
-def train(mistaken, anywhere, printed, *, steps, rng):
-    network = PrintNetwork().to(memory_format=torch.channels_last)
+def train(mistaken: Strips, anywhere: Strips, printed: Strips, *, steps: int, rng: np.random.Generator) -> nn.Module:
+    network = PrintNetwork().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     kernels = [each for each in network.parameters() if each.ndim == 4 and each.shape[-1] > 1]
     rest = [each for each in network.parameters() if each.ndim < 4 or each.shape[-1] == 1]
     optimisers = [Muon(kernels, RATE, weight_decay=0.05), torch.optim.AdamW(rest, RATE)]
@@ -62,7 +65,9 @@ def train(mistaken, anywhere, printed, *, steps, rng):
     return nn.Sequential(network, nn.Sigmoid()).eval()
 
 
-def _example(mistaken, anywhere, printed, rng):
+def _example(
+    mistaken: Strips, anywhere: Strips, printed: Strips, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
     """Two layers, handwriting and print: either alone, side by side, or one across the other."""
     kind, nothing = rng.random(), np.zeros((STRIP_HEIGHT, WIDTH), np.float32)
     if kind < 0.42:
@@ -79,7 +84,7 @@ def _example(mistaken, anywhere, printed, rng):
     return hand, letters
 
 
-def _window(strips, rng):
+def _window(strips: Strips, rng: np.random.Generator) -> np.ndarray:
     strip = strips[rng.integers(len(strips))]
     spare = strip.shape[1] - WIDTH
     if spare < 0:

@@ -2,6 +2,7 @@
 
 import csv
 import string
+from collections.abc import Iterator
 from pathlib import Path
 
 import cv2
@@ -16,6 +17,8 @@ from paraph.progress import track
 from paraph.synthesis import Hand
 from paraph.training.degrade import as_bitonal_scan, with_other_pen
 
+Strips = list[np.ndarray]
+
 SIGNATURES = {"bengali": 350, "hindi": 700, "utsig": 250, "sigcomp2009": 1000, "crossmedia": 500}
 LETTER_REPEATS = 4
 GENERATED_SIGNERS = 120
@@ -29,7 +32,7 @@ PHRASES = (
 LETTERS = "eeeeeeettttaaaaooooiiiinnnnsssrrrhhlllddccuummfpgwybvkxjqz"
 
 
-def handwriting(corpora, rng):
+def handwriting(corpora: Path, rng: np.random.Generator) -> tuple[Strips, Strips]:
     """Return the strips that the row finder mistakes for print, and strips cut anywhere from signatures."""
     mistaken, anywhere = [], []
     for grey in track(_signatures(corpora, rng), "Handwriting"):
@@ -48,8 +51,8 @@ def handwriting(corpora, rng):
     return mistaken, [strip for strip in anywhere if (strip > 0.5).sum() > 20]
 
 
-def typeset(fonts, rng):
-    files = sorted(Path(fonts).rglob("*.[ot]tf"), key=lambda path: path.name)
+def typeset(fonts: Path, rng: np.random.Generator) -> Strips:
+    files = sorted(fonts.rglob("*.[ot]tf"), key=lambda path: path.name)
     files = [path for path in files if path.is_file() and not any(name in path.name for name in NO_ORDINARY_FONTS)]
     strips = []
     for _ in track(range(PRINTED_LINES), "Print"):
@@ -69,9 +72,9 @@ def typeset(fonts, rng):
     return strips
 
 
-def typed(corpora, rng):
+def typed(corpora: Path, rng: np.random.Generator) -> Strips:
     """Long rows of real letters, away from their signatures."""
-    signed = {}
+    signed: dict[str, list[dict[str, str]]] = {}
     with (corpora / "pages-train.csv").open(newline="") as file:
         for entry in csv.DictReader(file):
             signed.setdefault(entry["path"], []).extend([entry] if entry["top"] else [])
@@ -96,7 +99,7 @@ def typed(corpora, rng):
     return strips
 
 
-def _signatures(corpora, rng):
+def _signatures(corpora: Path, rng: np.random.Generator) -> Iterator[np.ndarray]:
     for name, count in SIGNATURES.items():
         samples = read_corpus(corpora / f"{name}-train.csv")
         for index in rng.choice(len(samples), count, replace=False):
@@ -109,13 +112,13 @@ def _signatures(corpora, rng):
         yield np.asarray(Hand(10_000 + seed).genuine(0).convert("L"))
 
 
-def _strip(row, pixels):
+def _strip(row: Row, pixels: np.ndarray) -> np.ndarray:
     margin = 2 * row.height
     strip = row.strip(pixels, row.left - margin, row.right + margin)[0]
     return strip.astype(np.float16)
 
 
-def _words(rng):
+def _words(rng: np.random.Generator) -> str:
     words = []
     for _ in range(rng.integers(1, 4)):
         kind = rng.random()
@@ -132,7 +135,7 @@ def _words(rng):
     return text.upper() if rng.random() < 0.25 else text
 
 
-def _rescanned(darkness, size, rng):
+def _rescanned(darkness: np.ndarray, size: int, rng: np.random.Generator) -> np.ndarray:
     darkness = cv2.GaussianBlur(darkness, (0, 0), rng.uniform(0.2, 0.3 + size / 50))
     if rng.random() < 0.55:
         return flatten_paper(255 - darkness)
@@ -140,13 +143,13 @@ def _rescanned(darkness, size, rng):
     return (noisy > rng.uniform(0.2, 0.6) * darkness.max()).astype(np.uint8) * 255
 
 
-def _worn(flat, rng):
+def _worn(flat: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """As a copier leaves a faint pen: in fragments."""
     grain = cv2.resize(rng.random((len(flat) // 4 + 1, flat.shape[1] // 4 + 1), np.float32), flat.shape[::-1])
     faded = (flat * np.clip(3 * (grain - rng.uniform(0, 0.35)), 0, 1)).astype(np.uint8)
     return as_bitonal_scan(faded, rng, skew=rng.uniform(-8, 8))
 
 
-def _cut(pixels, rng):
+def _cut(pixels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     edge = int(len(pixels) * rng.uniform(0.1, 0.5))
     return pixels[edge:] if rng.random() < 0.5 else pixels[: len(pixels) - edge]
