@@ -74,14 +74,13 @@ def plan_signature(name: tuple[str, str], style: Style, departures: Sequence[Dep
 
 def _capital(letter: str, style: Style, departures: Sequence[Departure]) -> Points:
     points = _departed(CAPITALS[letter], departures, 0.2)
-    return style.capital_height * (points.real * style.capital_width + 1j * points.imag)
+    return np.asarray(style.capital_height * (points.real * style.capital_width + 1j * points.imag), complex)
 
 
 def _small(shape: str, style: Style, height: float, departures: Sequence[Departure]) -> Points:
     points = _departed(shape, departures, 0.45)
     body = np.clip(points.imag, 0, 1)
-    y = body * height + (points.imag - body) * style.loop_height
-    return np.asarray(points.real * style.width + 1j * y, complex)
+    return points.real * style.width + 1j * (body * height + (points.imag - body) * style.loop_height)
 
 
 def _flourish(style: Style, length: float, departures: Sequence[Departure]) -> Points:
