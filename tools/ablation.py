@@ -20,6 +20,7 @@ PARTS = {
     "Line quality alone": lambda evidence: margins(evidence)[2],
     "Shape and habits": lambda evidence: mix[:2] @ margins(evidence)[:2],
     "All three, without the signer's own spread": lambda evidence: mix @ evidence.likeness,
+    "All three, without the width of line": lambda evidence: mix @ margins(evidence._replace(pen_change=0)),
     "All three": lambda evidence: mix @ margins(evidence),
     "The whole method": method.fusion,
 }

@@ -61,6 +61,6 @@ def test_reordered_bins_equal_the_histograms_of_a_turned_outline(turns):
 
 @given(st.floats(0, 1), st.floats(0, 1), st.floats(0, 12), st.integers(1, 200))
 def test_a_closer_match_always_scores_higher(verifier, likeness, own, intricacy, references):
-    evidence = Evidence(np.full(3, likeness), np.full(3, own * (references > 1)), intricacy, references, 0)
+    evidence = Evidence(np.full(3, likeness), np.full(3, own * (references > 1)), intricacy, 0, references, 0)
     fusion = verifier.model.method.fusion
     assert fusion(evidence._replace(likeness=evidence.likeness + 0.01)) > fusion(evidence)

@@ -115,9 +115,9 @@ def write_report(
 
 def _write_csv(path: Path, table: Table) -> None:
     with path.open("w", newline="", encoding="utf-8") as file:
+        rows: list[Sequence[object]] = [table.columns, *table.values]
         csv.writer(file).writerows(
-            [as_text_cell(cell) if isinstance(cell, str) else cell for cell in row]
-            for row in [list(table.columns), *table.values]
+            [as_text_cell(each) if isinstance(each, str) else each for each in row] for row in rows
         )
 
 

@@ -75,7 +75,7 @@ def _traces(marks: Marks, pieces: np.ndarray, upright: bool, extent: float) -> l
     """Follow each straight piece of outline that others continue, over enough of `extent`."""
     run, rise = abs(pieces[:, :, 1] - pieces[:, :, 0]).T
     run *= (run >= 8) & (rise <= STEEPEST * run)
-    seeds = min(MOST_LINES, np.count_nonzero(run >= max(SHORTEST_LINE / 2, SEED_SHARE * extent)))
+    seeds = min(MOST_LINES, int(np.count_nonzero(run >= max(SHORTEST_LINE / 2, SEED_SHARE * extent))))
     if not seeds or run.sum() < SUPPORT_SHARE * extent:
         return []
     order = (-run).argsort(kind="stable")[: min(MOST_PIECES, int(np.count_nonzero(run)))]

@@ -35,6 +35,12 @@ class Ink:
     def mask(self) -> NDArray[np.bool_]:
         return self.pixels >= STROKE_LEVEL
 
+    @property
+    def scale(self) -> float:
+        """How many of the page's pixels one of these spans."""
+        left, top, right, bottom = self.box
+        return max(right - left, bottom - top) / max(self.pixels.shape)
+
     @cached_property
     def pose(self) -> Pose:
         return Pose.of(self.pixels)

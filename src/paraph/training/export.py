@@ -2,10 +2,14 @@
 
 import logging
 import warnings
+from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
 import onnx
 import torch
+
+import paraph.inference  # noqa: F401  (turns telemetry off before ONNX Runtime loads)
 
 
 def export_onnx(network: torch.nn.Module, example: torch.Tensor, path: Path, *, any_size: bool = False) -> None:
@@ -21,3 +25,24 @@ def export_onnx(network: torch.nn.Module, example: torch.Tensor, path: Path, *, 
     for part in (graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
         del part.metadata_props[:]
     onnx.save(model, path)
+
+
+def quantise(path: Path, examples: Iterable[np.ndarray]) -> None:
+    """Make the network at `path` compute in bytes, scaled to suit `examples` of its input."""
+    from onnxruntime import quantization
+
+    name = onnx.load(path).graph.input[0].name
+    feeds = ({name: example} for example in examples)
+
+    class Examples(quantization.CalibrationDataReader):
+        def get_next(self) -> dict[str, np.ndarray] | None:
+            return next(feeds, None)
+
+    logging.disable(logging.WARNING)  # advice to optimise the graph first, which the export has done
+    try:
+        # Without the reduced range, sums overflow on processors that lack VNNI.
+        quantization.quantize_static(
+            path, path, Examples(), per_channel=True, reduce_range=True, activation_type=quantization.QuantType.QUInt8
+        )
+    finally:
+        logging.disable(logging.NOTSET)

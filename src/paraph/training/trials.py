@@ -1,7 +1,7 @@
 """Question held-out signers as an office would: clean references, and scans both good and poor."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -71,6 +71,9 @@ def _describe(
     method: Describer, signer: Signer, rng: np.random.Generator, poor: bool
 ) -> dict[str, list[list[Features]]]:
     def scans(ink: Ink) -> list[Ink]:
-        return [ink, replace(ink, pixels=as_bitonal_scan(ink.pixels, rng, skew=rng.uniform(-6, 6)))] if poor else [ink]
+        if not poor:
+            return [ink]
+        pixels = as_bitonal_scan(ink.pixels, rng, skew=rng.uniform(-6, 6))
+        return [ink, Ink(pixels, (0, 0, pixels.shape[1], pixels.shape[0]))]
 
     return {kind: [list(map(method.describe, scans(ink))) for ink in getattr(signer, kind)] for kind in KINDS[:3]}

@@ -5,12 +5,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraph.ink.pose import redraw
-from paraph.ink.signature import Pixels
+from paraph.ink.signature import Ink, Pixels
 
 HEIGHT, WIDTH = 144, 320
 # The canvas spans 4.25 standard deviations of the ink across, and 4.8 down.
 PIXELS_PER_DEVIATION = np.array([WIDTH / 4.25, HEIGHT / 4.8])
 THINNEST_STROKE = 1.8  # canvas pixels; a finer pen is darkened to the same weight of ink
+
+
+def canvas_of(ink: Ink) -> NDArray[np.float32]:
+    return draw(ink.pixels, ink.pose.centre, ink.pose.to_frame(PIXELS_PER_DEVIATION), ink.pen)
 
 
 def draw(pixels: Pixels, centre: NDArray[np.float64], linear: NDArray[np.float64], pen: float) -> NDArray[np.float32]:

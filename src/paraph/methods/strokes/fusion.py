@@ -8,6 +8,7 @@ from paraph.methods.strokes.evidence import Evidence
 
 # These were chosen on training signers. Fitting them too, on the few held-out ones, gave more errors.
 OWN_SHARE = 0.7
+PEN_COST = 0.15
 LEAST_OWN = 0.56  # few signers vary more; references that do may not be one person's, and earn no more leeway
 INTRICACY_RANGE, INTRICACY_GAIN = (4.8, 6.1), (0.6, 1.4)
 STRANGER_OWN_SHARE, STRANGER_LEVEL, STRANGER_SLOPE = 0.2, 0.46, 4.0
@@ -34,8 +35,8 @@ class Fusion:
 
 
 def margins(evidence: Evidence) -> np.ndarray:
-    """The likenesses, measured against the signer's own spread."""
-    return evidence.likeness - OWN_SHARE * evidence.own
+    """The likenesses, measured against the signer's own spread, and less a little for another width of line."""
+    return evidence.likeness - OWN_SHARE * evidence.own - PEN_COST * evidence.pen_change
 
 
 def count_terms(evidence: Evidence) -> np.ndarray:

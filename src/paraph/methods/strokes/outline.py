@@ -1,4 +1,4 @@
-"""Trace the edges of the strokes in even steps, free of the signature's size and skew."""
+"""Trace the edges of the strokes in even steps, free of the signature's size."""
 
 from dataclasses import dataclass
 
@@ -11,11 +11,12 @@ from paraph.ink.signature import STROKE_LEVEL, Ink
 RADIUS = 80  # the signature's radius of gyration, in steps along the outline
 FINE_RADIUS = 110  # pixels; smaller ink is enlarged, so that its soft edges place the outline
 SHORTEST_LOOP = 8
+LEVELLING = 0.5  # of the skew; the rest stays, since a signature's slope is partly a habit
 
 
 @dataclass(frozen=True, eq=False)
 class Outline:
-    """Closed loops of evenly spaced `points` (x + iy), centred and levelled, end to end.
+    """Closed loops of evenly spaced `points` (x + iy), centred, end to end.
 
     `weights` tells, at each point, how heavy the stroke is beside the signature's other strokes.
     """
@@ -41,7 +42,8 @@ def trace_outline(ink: Ink) -> Outline:
     points: np.ndarray = corners.astype(np.float32).view(np.complex64)[:, 0]
     for _ in range(3):
         points = (points[following] + points[preceding] + 2 * points) / 4
-    points = (points - complex(*ink.pose.centre * zoom)) * complex(steps_per_pixel * np.exp(-1j * ink.pose.skew))
+    turn = LEVELLING * ink.pose.skew
+    points = (points - complex(*ink.pose.centre * zoom)) * complex(steps_per_pixel * np.exp(-1j * turn))
 
     gaps = np.abs(points[following] - points).astype(np.float64) + 1e-6
     along, lengths = np.cumsum(gaps) - gaps, np.add.reduceat(gaps, starts)

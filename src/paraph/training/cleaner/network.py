@@ -8,7 +8,7 @@ from torch.nn import functional
 from paraph.ink.rows import BEYOND_THE_EDGE, STRIP_HEIGHT
 from paraph.progress import track
 from paraph.training.cleaner.strips import Strips
-from paraph.training.strokes.muon import Muon
+from paraph.training.muon import Muon
 
 Size = int | tuple[int, int]
 

@@ -16,7 +16,7 @@ from paraph.training.locator.marks import Marks, cut_out
 from paraph.training.locator.network import LocatorNetwork, locator_loss
 from paraph.training.locator.pages import read_labels, read_sheet
 from paraph.training.locator.windows import HEIGHT, WIDTH, Windows
-from paraph.training.strokes.muon import Muon
+from paraph.training.muon import Muon
 
 BATCH = 12
 RATE = 6e-3

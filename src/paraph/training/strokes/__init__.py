@@ -9,10 +9,10 @@ from safetensors.torch import load_file
 from safetensors.torch import save as save_tensors
 
 from paraph.errors import ParaphError
-from paraph.methods.strokes.canvas import HEIGHT, WIDTH
+from paraph.methods.strokes.canvas import HEIGHT, WIDTH, canvas_of
 from paraph.methods.strokes.method import FUSION, NETWORK, WHITENING, load_examiner
 from paraph.progress import progress_bar
-from paraph.training.export import export_onnx
+from paraph.training.export import export_onnx, quantise
 from paraph.training.job import Job
 from paraph.training.strokes.fusion import fit_fusion
 from paraph.training.strokes.loop import train_network
@@ -23,6 +23,7 @@ from paraph.training.trials import run_trials
 TRAINABLE = "network.safetensors"
 STEPS, RATE = 12_000, 3e-3
 FINE_TUNING_STEPS, FINE_TUNING_RATE = 500, 3e-4
+SCALING_SIGNERS = 30  # of each corpus, whose canvases set the ranges of the quantised network
 
 
 def fit(job: Job) -> None:
@@ -66,3 +67,5 @@ def _fit_network(job: Job) -> None:
     state = {name: value.contiguous() for name, value in network.state_dict().items()}
     (job.folder / TRAINABLE).write_bytes(save_tensors(state))
     export_onnx(network, torch.zeros(1, 1, HEIGHT, WIDTH), job.folder / NETWORK)
+    examples = (signer.genuine[0] for corpus in job.learning for signer in corpus[:SCALING_SIGNERS])
+    quantise(job.folder / NETWORK, (canvas_of(ink)[None, None] for ink in examples))

@@ -9,9 +9,9 @@ from safetensors.torch import load_file, save_file
 
 from paraph.evaluation.inks import Signer
 from paraph.methods.strokes.cells import PLACES
+from paraph.training.muon import Muon
 from paraph.training.strokes.batches import Batches
 from paraph.training.strokes.loss import ranking_loss
-from paraph.training.strokes.muon import Muon
 from paraph.training.strokes.network import CellNetwork, split_cells
 
 CHECKPOINT_EVERY = 100

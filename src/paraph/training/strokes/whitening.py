@@ -14,16 +14,17 @@ from paraph.training.degrade import as_bitonal_scan, with_other_pen
 AXES = 320
 REGULARISATION = 0.4  # of the mean variance
 SAMPLES_A_SIGNER = 12
+ENOUGH_SAMPLES = 1000
 
 
 def fit_whitening(corpora: Sequence[Sequence[Signer]], seed: int) -> Whitening:
-    """Each corpus counts alike, whatever its size."""
+    """Corpora count alike, but for those too small to show their variation."""
     rng, means, covariances = np.random.default_rng(seed), [], []
     for corpus in corpora:
         groups = [_histograms(signer, rng) for signer in track(corpus, "Line quality") if len(signer.genuine) > 1]
         if groups:
             deviations = np.concatenate([group - group.mean(axis=0) for group in groups])
-            covariances.append(deviations.T @ deviations / len(deviations))
+            covariances.append(deviations.T @ deviations / max(len(deviations), ENOUGH_SAMPLES))
             means.append(np.concatenate(groups).mean(axis=0))
     variances, axes = np.linalg.eigh(np.mean(covariances, axis=0))
     floor = REGULARISATION * variances.mean()
