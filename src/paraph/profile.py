@@ -20,7 +20,7 @@ Source = TypeVar("Source")
 
 MOST_REFERENCES = 200
 PEERS = 5  # how many references each one is checked against, which keeps the check linear
-OUTLIER_POLICY = Policy(false_reject=0.005)
+OUTLIER_POLICY = Policy(false_reject=0.02)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -15,6 +15,7 @@ TAIL = 0.1
 LEAST_ERRORS = 10  # a rate is read off the trials only where they show this many errors
 RANDOM_PER_SKILLED = 0.05  # a stranger's signature may pass a twentieth as often as a skilled forgery
 LEAST_TRIALS = 50
+HARDEST_SLACK = 1.5  # the worst of several small samples looks worse than its corpus is
 
 
 def fit_calibration(trials: Sequence[Trial[float]]) -> Calibration:
@@ -34,9 +35,9 @@ def balancing_weights(trials: Sequence[Trial]) -> NDArray[np.float64]:
     return weights / weights.mean()
 
 
-def upper_thresholds(scores: NDArray[np.float64]) -> NDArray[np.float64]:
-    """The scores that each of `RATES` would exceed. An exponential tail reaches past the trials, cautiously."""
-    rates, knee = np.array(RATES), min(TAIL, LEAST_ERRORS / len(scores))
+def upper_thresholds(scores: NDArray[np.float64], slack: float = 1) -> NDArray[np.float64]:
+    """The scores that `slack` times each of `RATES` would exceed. An exponential tail reaches past the trials."""
+    rates, knee = slack * np.array(RATES), min(TAIL, LEAST_ERRORS / len(scores))
     decay = np.mean(np.maximum(scores - np.quantile(scores, 1 - TAIL), 0)) / TAIL
     return np.quantile(scores, 1 - np.maximum(rates, knee)) + decay * np.log(np.maximum(knee / rates, 1)) + 1e-3
 
@@ -63,13 +64,14 @@ def _fit_level(count: int, trials: Sequence[Trial[float]]) -> Level | None:
     slope, offset = max(fitted.coef_[0, 0], 1e-3) / spread / np.log(10), fitted.intercept_[0] / np.log(10)
 
     def worst(chosen: Sequence[Trial[float]], sign: int) -> NDArray[np.float64]:
-        """A rate must hold on the hardest corpus, not only on the average one."""
+        """A rate must hold over all the corpora, and nearly so on the hardest."""
         groups = defaultdict(list)
         for trial in chosen:
             groups[trial.corpus].append(sign * (slope * trial.measure + offset))
         pooled = [score for group in groups.values() for score in group]
-        large = [group for group in groups.values() if len(group) >= LEAST_TRIALS]
-        return sign * np.max([upper_thresholds(np.array(group)) for group in [pooled, *large]], axis=0)
+        large = [np.array(group) for group in groups.values() if len(group) >= LEAST_TRIALS]
+        hardest = [upper_thresholds(group, HARDEST_SLACK) for group in large]
+        return sign * np.max([upper_thresholds(np.array(pooled)), *hardest], axis=0)
 
     def percentiles(chosen: NDArray[np.bool_]) -> tuple[float, ...]:
         scores = slope * similarity[chosen] + offset

@@ -11,7 +11,8 @@ from paraph.ink.signature import STROKE_LEVEL, Ink
 RADIUS = 80  # the signature's radius of gyration, in steps along the outline
 FINE_RADIUS = 110  # pixels; smaller ink is enlarged, so that its soft edges place the outline
 SHORTEST_LOOP = 8
-LEVELLING = 0.5  # of the skew; the rest stays, since a signature's slope is partly a habit
+# A long signature is levelled in full. A compact one's axis wanders, and levelling it all would blur its habits.
+ASPECTS, LEVELLING = (2.2, 3.4), (0.5, 1.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +43,7 @@ def trace_outline(ink: Ink) -> Outline:
     points: np.ndarray = corners.astype(np.float32).view(np.complex64)[:, 0]
     for _ in range(3):
         points = (points[following] + points[preceding] + 2 * points) / 4
-    turn = LEVELLING * ink.pose.skew
+    turn = ink.pose.skew * np.interp(np.divide(*ink.pose.spread), ASPECTS, LEVELLING)
     points = (points - complex(*ink.pose.centre * zoom)) * complex(steps_per_pixel * np.exp(-1j * turn))
 
     gaps = np.abs(points[following] - points).astype(np.float64) + 1e-6

@@ -21,7 +21,7 @@ from paraph.training.strokes.whitening import fit_whitening
 from paraph.training.trials import run_trials
 
 TRAINABLE = "network.safetensors"
-STEPS, RATE = 12_000, 3e-3
+STEPS, RATE = 14_200, 3e-3
 FINE_TUNING_STEPS, FINE_TUNING_RATE = 500, 3e-4
 SCALING_SIGNERS = 30  # of each corpus, whose canvases set the ranges of the quantised network
 

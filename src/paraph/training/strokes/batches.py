@@ -27,20 +27,20 @@ class Batch:
 
 
 class Batches:
-    """Favours the forgeries that the network last found hard, since most soon teach it nothing."""
+    """Favours the signers and forgeries that the network last found hard, since most soon teach it nothing."""
 
     def __init__(self, corpora: Sequence[Sequence[Signer]]) -> None:
         corpora = [[signer for signer in corpus if len(signer.genuine) > 1] for corpus in corpora]
         corpora = [corpus for corpus in corpora if len(corpus) > 1]
         self.signers = [signer for corpus in corpora for signer in corpus]
         self.chances = np.concatenate([_chances(corpus) for corpus in corpora])
-        self.chances /= self.chances.sum()
         self.corpus = np.repeat(np.arange(len(corpora)), [len(corpus) for corpus in corpora])
         self.hardness = np.ones((len(self.signers), max(len(signer.forged) for signer in self.signers)), np.float32)
 
     def draw(self, rng: np.random.Generator) -> Batch:
         canvases, forgeries = [], []
-        for index in rng.choice(len(self.signers), SIGNERS, replace=len(self.signers) < SIGNERS, p=self.chances):
+        odds = self.chances * [0.15 + self._mean_hardness(index) for index in range(len(self.signers))]
+        for index in rng.choice(len(odds), SIGNERS, replace=len(odds) < SIGNERS, p=odds / odds.sum()):
             signer = self.signers[index]
             inks = [signer.genuine[i] for i in np.resize(rng.permutation(len(signer.genuine)), GENUINE)]
             drawn = self._hard_forgeries(index, rng)
@@ -55,6 +55,10 @@ class Batches:
     def remember(self, batch: Batch, hardness: NDArray[np.float32]) -> None:
         for (index, drawn), values in zip(batch.forgeries, hardness, strict=True):
             self.hardness[index, drawn] = values[: len(drawn)]
+
+    def _mean_hardness(self, index: int) -> float:
+        count = len(self.signers[index].forged)
+        return float(self.hardness[index, :count].mean()) if count else 0.2
 
     def _hard_forgeries(self, index: int, rng: np.random.Generator) -> NDArray[np.intp]:
         odds = 0.08 + self.hardness[index, : len(self.signers[index].forged)]
@@ -79,12 +83,12 @@ def _new_hand(rng: np.random.Generator) -> NDArray[np.float64]:
 
 
 def _canvas(pixels: Pixels, hand: NDArray[np.float64], pen: float, rng: np.random.Generator) -> NDArray[np.float32]:
-    pen += rng.uniform(-2, 2.5) if rng.random() < 0.35 else 0
+    pen += rng.uniform(-2, 2.5) if rng.random() < 0.1 else 0
     pixels = with_other_pen(pixels, pen)
-    if rng.random() < 0.2:
+    if rng.random() < 0.15:
         pixels = as_bitonal_scan(pixels, rng)
     pose = Pose.of(pixels)
-    posed = rotation(rng.normal(0, 0.05)) @ hand
+    posed = rotation(rng.normal(0, 0.03)) @ hand
     to_canvas = Pose(pose.centre, posed @ pose.covariance @ posed.T).to_frame(PIXELS_PER_DEVIATION)
     linear = np.diag(np.exp(rng.normal(0, 0.025, 2))) @ to_canvas @ rotation(rng.normal(0, 0.012)) @ posed
     centre = pose.centre + np.linalg.solve(linear, rng.uniform(-4, 4, 2))
