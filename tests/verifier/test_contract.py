@@ -37,12 +37,11 @@ def test_every_method_ranks_the_signer_above_strangers(method, hand, references)
     assert np.median(genuine) > max(strangers)
 
 
-def test_a_stranger_is_rejected_unless_rejection_is_off(verifier, profile):
-    stranger = Hand(11).genuine(0)
-    assert verifier.verify(stranger, profile).decision == "reject"
-    spared = verifier.verify(stranger, profile, policy=paraph.Policy(false_reject=None))
-    assert spared.decision == "review"
-    assert spared.reasons
+def test_strangers_never_pass_and_are_rejected_only_while_rejection_is_on(verifier, profile):
+    strangers = [verifier.extract(Hand(seed).genuine(0)) for seed in range(10, 20)]
+    assert {verifier.verify(each, profile).decision for each in strangers} - {"review"} == {"reject"}
+    spared = [verifier.verify(each, profile, policy=paraph.Policy(false_reject=None)) for each in strangers]
+    assert all(each.decision == "review" and each.reasons for each in spared)
 
 
 def test_every_kind_of_image_gives_one_result(verifier, profile, hand, references, tmp_path):

@@ -32,7 +32,7 @@ class Evidence(NamedTuple):
     likeness: np.ndarray
     own: np.ndarray
     intricacy: float  # the log of how much the references' outlines bend in all
-    pen_change: float  # how far the log of the strokes' width lies outside the references' spread
+    pen_change: float  # how far the log of the strokes' width lies above the references' spread
     references: int
     turns: int
 
@@ -87,6 +87,6 @@ class Examiner:
 
 
 def _pen_change(sizes: np.ndarray, usual: np.ndarray) -> float:
-    """Slow, careful drawing leaves another width of line. At another resolution, widths say nothing."""
-    pen, radius = np.abs(sizes - usual[:2]).tolist()
-    return min(max(pen - usual[2], 0), MOST_PEN_CHANGE) * float(np.interp(radius, OTHER_RESOLUTION, (1, 0)))
+    """Slow, careful drawing leaves a wider line. At another resolution, widths say nothing."""
+    pen, radius = (sizes - usual[:2]).tolist()
+    return min(max(pen - usual[2], 0), MOST_PEN_CHANGE) * float(np.interp(abs(radius), OTHER_RESOLUTION, (1, 0)))

@@ -11,7 +11,7 @@ OWN_SHARE = 0.7
 PEN_COST = 0.15
 LEAST_OWN = 0.56  # few signers vary more; references that do may not be one person's, and earn no more leeway
 INTRICACY_RANGE, INTRICACY_GAIN = (4.8, 6.1), (0.6, 1.4)
-STRANGER_OWN_SHARE, STRANGER_LEVEL, STRANGER_SLOPE = 0.2, 0.46, 4.0
+STRANGER_OWN_SHARE, STRANGER_LEVEL, STRANGER_SLOPE = 0.2, 0.45, 4.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +35,7 @@ class Fusion:
 
 
 def margins(evidence: Evidence) -> np.ndarray:
-    """The likenesses, measured against the signer's own spread, and less a little for another width of line."""
+    """The likenesses, measured against the signer's own spread, and less a little for a wider line."""
     return evidence.likeness - OWN_SHARE * evidence.own - PEN_COST * evidence.pen_change
 
 

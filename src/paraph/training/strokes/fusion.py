@@ -10,14 +10,16 @@ from paraph.methods.strokes.fusion import Fusion, count_terms, margins
 from paraph.training.calibration import balancing_weights, contest
 from paraph.training.trials import Trial
 
-LEAST_SHARE = 0.15  # a few held-out signers are no ground for dropping a likeness
+# Shape and habits move together, and a few held-out signers cannot tell their worth apart. So two sums are weighed.
+SUMS = np.array([[0.7, 0.3, 0], [0, 0, 1]])
+LEAST_SHARE = 0.15
 
 
 def fit_fusion(trials: Sequence[Trial[Evidence]]) -> Fusion:
     trials = contest(trials)
     several = [trial for trial in trials if trial.references > 1]
-    mix = _regress(several, [margins(trial.measure) for trial in several])[0]
-    mix = np.maximum(mix / np.abs(mix).sum(), LEAST_SHARE)
+    shares = _regress(several, [SUMS @ margins(trial.measure) for trial in several])[0]
+    mix = np.maximum(shares / np.abs(shares).sum(), LEAST_SHARE) @ SUMS
     mix /= mix.sum()
 
     terms, pars = [], []
