@@ -1,5 +1,6 @@
 """Weigh the evidence into one similarity, which is 0 where it favours neither side."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,7 @@ PEN_COST = 0.15
 LEAST_OWN = 0.56  # few signers vary more; references that do may not be one person's, and earn no more leeway
 INTRICACY_RANGE, INTRICACY_GAIN = (4.8, 6.1), (0.6, 1.4)
 STRANGER_OWN_SHARE, STRANGER_LEVEL, STRANGER_SLOPE = 0.2, 0.45, 4.0
+SHORTFALL_SCALE = 0.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +24,11 @@ class Fusion:
     par: np.ndarray
 
     def __call__(self, evidence: Evidence) -> float:
+        lead = self._lead(evidence)
+        # Genuine signatures sometimes go badly wrong, so a large shortfall proves little more than a moderate one.
+        return lead if lead > 0 else -SHORTFALL_SCALE * math.log1p(-lead / SHORTFALL_SCALE)
+
+    def _lead(self, evidence: Evidence) -> float:
         """The signature must stand out both from a skilled forgery and from a stranger's signature."""
         lead = self.mix @ margins(evidence) - self.par @ count_terms(evidence)
         # A plain signature is easier to forge, so the same lead says less.
