@@ -10,7 +10,7 @@ from paraph import Registry, Template
 from paraph.batch.processes import usable_cores
 from paraph.synthesis import write_corpus
 
-SIGNERS, ITEMS, STRANGERS, SAMPLE = 40, 10_000, 3_000, 400
+SIGNERS, ITEMS, STRANGERS, SAMPLE = 40, 10_000, 10_000, 400
 LENGTHS = 10_000, 100_000
 
 
