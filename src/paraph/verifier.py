@@ -68,8 +68,7 @@ class Verifier:
         zone: Zone | None = None,
     ) -> Profile:
         """Build one signer's profile. Messages call the references by their `names`, or else their paths."""
-        single = isinstance(references, str | bytes | np.ndarray) or hasattr(references, "read")
-        images: list = list(references) if isinstance(references, Iterable) and not single else [references]
+        images = one_or_many(references)
         names = names or [_name(image, number) for number, image in enumerate(images, 1)]
         return build_profile(self.model, images, names, lambda image: self.extract(image, page=page, zone=zone))
 
@@ -156,6 +155,12 @@ def verify(
     """Verify one signature against its references. To verify many, keep a `Verifier` and a profile."""
     verifier = Verifier(method, model=model, policy=policy)
     return verifier.verify(questioned, verifier.enroll(references), page=page, zone=zone)
+
+
+def one_or_many(images: object) -> list:
+    """A lone image as a list of one. Paths, bytes, arrays and files can be iterated, but are not lists of images."""
+    single = isinstance(images, str | bytes | np.ndarray) or hasattr(images, "read")
+    return list(images) if isinstance(images, Iterable) and not single else [images]
 
 
 def _name(image: Signature, number: int) -> str:

@@ -8,8 +8,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, Self
 
-import numpy as np
-
 from paraph.errors import ParaphError, UnusableImage
 from paraph.images import ImageSource
 from paraph.ink.zone import Zone
@@ -31,7 +29,7 @@ from paraph.registry.signers import Signers, active_references, unknown_signer
 from paraph.registry.templates import StoredTemplates
 from paraph.registry.text import actor, checked_name, permitted_signers, scoped_key, signer_id
 from paraph.registry.tokens import Tokens
-from paraph.verifier import Explanation, Verifier
+from paraph.verifier import Explanation, Verifier, one_or_many
 
 AUDIT_SHARE = 0.02
 
@@ -87,8 +85,7 @@ class Registry:
         by: str | None = None,
     ) -> Enrolment:
         """Add all of `images` as references, or none if one is unusable. Those on file already are skipped."""
-        several = isinstance(images, Iterable) and not isinstance(images, str | bytes | np.ndarray)
-        given: list = list(images) if several and not hasattr(images, "read") else [images]  # type: ignore[arg-type]
+        given = one_or_many(images)
         offers = [Offer(image, name, page, zone) for image, name in zip(given, names or [""] * len(given), strict=True)]
         return enrol(self.database, self.verifier, signer_id(signer), offers, actor(by))
 
