@@ -13,7 +13,7 @@ PEN_COST = 0.15
 LEAST_OWN = 0.56  # few signers vary more; references that do may not be one person's, and earn no more leeway
 INTRICACY_RANGE, INTRICACY_GAIN = (4.8, 6.1), (0.6, 1.4)
 STRANGER_OWN_SHARE, STRANGER_LEVEL, STRANGER_SLOPE = 0.2, 0.45, 4.0
-SHORTFALL_SCALE = 0.15
+SHORTFALL_SCALE = 0.15  # smaller fits held-out signers better, but lets a fax of CEDAR move the score too far
 
 
 @dataclass(frozen=True, eq=False)
