@@ -8,7 +8,7 @@ from torch.nn import functional
 from paraph.ink.rows import BEYOND_THE_EDGE, STRIP_HEIGHT
 from paraph.progress import track
 from paraph.training.cleaner.strips import Strips
-from paraph.training.muon import Muon
+from paraph.training.optimiser import Optimiser
 
 Size = int | tuple[int, int]
 
@@ -43,9 +43,7 @@ class PrintNetwork(nn.Module):
 
 def train(mistaken: Strips, anywhere: Strips, printed: Strips, *, steps: int, rng: np.random.Generator) -> nn.Module:
     network = PrintNetwork().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    kernels = [each for each in network.parameters() if each.ndim == 4 and each.shape[-1] > 1]
-    rest = [each for each in network.parameters() if each.ndim < 4 or each.shape[-1] == 1]
-    optimisers = [Muon(kernels, RATE, weight_decay=0.05), torch.optim.AdamW(rest, RATE)]
+    optimiser = Optimiser(network, steps=steps, rate=RATE, weight_decay=0.05, warm_up_steps=30, decay_share=0.7)
     # Long rows of handwriting are the ones that pass for print, so they are drawn more often.
     mistaken = [strip for strip in mistaken for _ in range(min(4, max(1, strip.shape[1] // 40 - 1)))]
     for step in track(range(steps), "Training"):
@@ -57,11 +55,7 @@ def train(mistaken: Strips, anywhere: Strips, printed: Strips, *, steps: int, rn
         weights /= (weights.sum((1, 2, 3), keepdim=True) + 50).sqrt()
         logits = network(strips.contiguous(memory_format=torch.channels_last))
         loss = functional.binary_cross_entropy_with_logits(logits, is_print, weights, reduction="sum") / weights.sum()
-        network.zero_grad()
-        loss.backward()
-        for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = RATE * min((step + 1) / 30, 1, (steps - step) / (0.7 * steps))
-            optimiser.step()
+        optimiser.descend(loss, step)
     return nn.Sequential(network, nn.Sigmoid()).eval()
 
 
