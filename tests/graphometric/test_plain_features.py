@@ -6,6 +6,7 @@ from itertools import groupby, pairwise
 
 import numpy as np
 import pytest
+from skimage.morphology import skeletonize
 
 from paraph.ink.find import find_ink
 from paraph.methods.graphometric.curvature import curvature
@@ -16,6 +17,7 @@ from paraph.methods.graphometric.grids import GRIDS
 from paraph.methods.graphometric.profiles import profiles
 from paraph.methods.graphometric.skeleton import thin
 from paraph.methods.graphometric.slant import NO_SLANT, slant
+from paraph.methods.graphometric.thinning import centre_lines
 from paraph.synthesis import Hand
 
 RING = [(1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1), (0, 1), (1, 1)]
@@ -94,6 +96,16 @@ def test_distribution(strokes):
         (left, right), (upper, lower) = np.hsplit(cell, 2), np.vsplit(cell, 2)
         expected.append([extent(left, 0), extent(upper, 1), extent(right, 0), extent(lower, 1)])
     assert distribution(strokes).tolist() == expected
+
+
+@pytest.mark.parametrize("inked", [0, 0.3, 0.5, 0.7, 0.9, 1])
+def test_thinning_agrees_with_scikit_image_in_every_neighbourhood(inked):
+    noise = np.random.default_rng(0).random((150, 200)) < inked
+    assert np.array_equal(centre_lines(noise), skeletonize(noise))
+
+
+def test_thinning_agrees_with_scikit_image_on_signatures(strokes):
+    assert np.array_equal(centre_lines(strokes), skeletonize(strokes))
 
 
 def test_slant(strokes):

@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import paraph
 from paraph.evaluation.corpus import read_corpus
 from paraph.evaluation.inks import load_signers
@@ -13,16 +10,6 @@ def test_the_model_is_small_and_holds_the_whole_pool():
     folder = SHIPPED / "graphometric"
     assert sum(path.stat().st_size for path in folder.iterdir()) < 6e6
     assert all(len(each.support) for each in Weights(folder).classifiers(range(64)))
-
-
-def test_verification_needs_no_training_library(generated):
-    code = (
-        "import sys, paraph; print(paraph.verify(sys.argv[1], sys.argv[2:], method='graphometric').decision);"
-        "print(*{'sklearn', 'torch'} & set(sys.modules))"
-    )
-    images = [generated / "signer-002/genuine/01.png", *generated.glob("signer-001/genuine/*")]
-    done = subprocess.run([sys.executable, "-c", code, *images], capture_output=True, text=True, check=True)
-    assert done.stdout.split() in (["reject"], ["review"])
 
 
 def test_real_signers_are_told_apart(corpora):

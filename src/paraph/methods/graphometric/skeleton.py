@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from skimage.morphology import skeletonize
 
 from paraph.methods.graphometric.grids import Bitmap, cells_at
+from paraph.methods.graphometric.thinning import centre_lines
 
 STEP = 2  # a skeleton's pixel, in the frame's. At full size thinning is six times slower, and no more accurate.
 
@@ -42,4 +42,4 @@ class Skeleton:
 
 def thin(strokes: Bitmap) -> Skeleton:
     rows = strokes[::STEP] | strokes[1::STEP]
-    return Skeleton.of(skeletonize(rows[:, ::STEP] | rows[:, 1::STEP]))
+    return Skeleton.of(centre_lines(rows[:, ::STEP] | rows[:, 1::STEP]))
