@@ -101,6 +101,11 @@ def test_an_empty_or_missing_corpus_is_an_error(tmp_path, name, cause):
         read_corpus(tmp_path / name)
 
 
+def test_one_image_is_not_taken_for_a_manifest(generated):
+    with pytest.raises(ParaphError, match="is one image"):
+        read_corpus(f"{generated}/signer-001/genuine/01.png")
+
+
 def test_several_corpora_join_unless_their_signers_share_a_name(tmp_path):
     touch(tmp_path, "one/ada/1.png", "two/ben/1.png", "three/ada/1.png")
     assert [sample.signer for sample in read_corpora([tmp_path / "one", tmp_path / "two"])] == ["ada", "ben"]

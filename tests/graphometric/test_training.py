@@ -12,7 +12,7 @@ from paraph.methods.graphometric import Graphometric, load
 from paraph.methods.graphometric.features import LENGTH, PARTS, measure
 from paraph.methods.graphometric.fusion import Fusion
 from paraph.methods.graphometric.weights import Weights, write_weights
-from paraph.training.graphometric import fit
+from paraph.training.graphometric import fit, read_options
 from paraph.training.graphometric.options import Options
 from paraph.training.graphometric.pairs import training_pairs
 from paraph.training.graphometric.pool import PENALTIES, train_pool
@@ -135,19 +135,22 @@ def test_set_one_needs_no_forgeries_and_set_two_says_so(pool_folder, inked_signe
         ({"fitness": "best"}, "error, auc, tpr"),
         ({"references": "2.5"}, "whole number from 1 to 50"),
         ({"mutation": "nan"}, "number from 0 to 1"),
-        ({"references": "8"}, "more than 8 genuine"),
     ],
 )
-def test_a_bad_option_is_named(inked_signers, tmp_path, options, message):
+def test_a_bad_option_is_named(options, message):
     with pytest.raises(ParaphError, match=message):
-        fit(Job([inked_signers], [], tmp_path, options=options))
+        read_options(options)
 
 
 def test_what_cannot_be_honoured_is_refused(pool_folder, inked_signers, tmp_path):
     with pytest.raises(ParaphError, match="SVMs need 3 signers"):
         fit(Job([inked_signers[:4]], [], tmp_path))
+    with pytest.raises(ParaphError, match="more than 8 genuine"):
+        fit(Job([inked_signers], [], tmp_path, options={"references": "8"}))
     with pytest.raises(ParaphError, match="folds shapes the SVMs"):
-        fit(Job([inked_signers], [], tmp_path, start=pool_folder, options={"folds": "5"}))
+        read_options({"folds": "5"}, start=pool_folder)
+    with pytest.raises(ParaphError, match="takes no --steps"):
+        read_options({}, steps=5)
 
 
 def test_the_command_trains_a_calibrated_model(cli, generated, tmp_path):

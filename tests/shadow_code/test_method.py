@@ -12,7 +12,7 @@ from paraph.methods.shadow_code.settings import Settings
 from paraph.model import SHIPPED
 from paraph.synthesis import Hand, write_corpus
 from paraph.training.job import Job
-from paraph.training.shadow_code import fit
+from paraph.training.shadow_code import fit, read_options
 
 SHIPPED_MODEL = SHIPPED / "shadow-code"
 
@@ -81,8 +81,8 @@ def test_a_split_vote_goes_to_review_with_its_reason():
 
 
 def test_options_are_read_as_users_type_them():
-    options = {"classifier": " kNN", "k": "3", "masks": "O, n,j,o", "alpha": "2/3"}
-    assert Settings().changed(options) == Settings("knn", 3, "jno", 2 / 3)
+    options = {"Classifier ": " kNN", "K": "3", "masks": "O, n,j,o", "alpha": "2/3"}
+    assert read_options(options).settings == Settings("knn", 3, "jno", 2 / 3)
 
 
 @pytest.mark.parametrize(
@@ -102,15 +102,21 @@ def test_options_are_read_as_users_type_them():
         ({"cohort": "nowhere"}, "There is no nowhere"),
     ],
 )
-def test_a_bad_option_is_named(tmp_path, options, message):
+def test_a_bad_option_is_named(options, message):
     with pytest.raises(ParaphError, match=message):
-        fit(Job([], [], tmp_path, options=options))
-    assert not list(tmp_path.iterdir())
+        read_options(options)
 
 
 def test_a_cohort_of_one_signer_is_refused(tmp_path):
     manifest = write_corpus(tmp_path, signers=1, genuine=2, skilled=0, simple=0)
-    with pytest.raises(ParaphError, match="two or more signers"):
+    with pytest.raises(ParaphError, match=r"2 to 1000 signers.*has 1\. List more"):
+        read_options({"cohort": str(manifest)})
+
+
+def test_a_cohort_left_short_by_unusable_images_is_refused(tmp_path):
+    manifest = write_corpus(tmp_path, signers=2, genuine=1, skilled=0, simple=0)
+    (tmp_path / "signer-002/genuine/01.png").write_bytes(b"")
+    with pytest.raises(ParaphError, match=r"signer-002.*no readable signature"):
         fit(Job([], [], tmp_path, options={"cohort": str(manifest)}))
 
 

@@ -1,6 +1,8 @@
 """Labelled signatures on disk."""
 
-from collections.abc import Iterator, Sequence
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +13,7 @@ from paraph.evaluation.layouts import label_images
 from paraph.images.folders import is_hidden
 from paraph.tables import named_file, read_rows
 
-__all__ = ["Kind", "Sample", "read_corpora", "read_corpus"]
+__all__ = ["Kind", "Sample", "genuine_by_signer", "read_corpora", "read_corpus"]
 
 MANIFEST = "manifest.csv"
 
@@ -26,8 +28,9 @@ class Sample:
     name: str
 
 
-def read_corpus(source: Path) -> list[Sample]:
+def read_corpus(source: str | os.PathLike[str]) -> list[Sample]:
     """Read a manifest, or a folder in any known layout. A folder's own manifest.csv comes first."""
+    source = Path(source)
     if (source / MANIFEST).is_file():
         source /= MANIFEST
     if not source.exists():
@@ -35,6 +38,8 @@ def read_corpus(source: Path) -> list[Sample]:
     if source.is_dir():
         labelled = label_images(source, _images_under(source))
         samples = [Sample(path, signer, kind, signer) for path, signer, kind in labelled]
+    elif source.suffix.lower() in images.SUFFIXES:
+        raise ParaphError(f"{source} is one image. Give a manifest, or a folder with a subfolder for each signer.")
     else:
         samples = list(dict.fromkeys(_read_manifest(source)))
     if not samples:
@@ -55,6 +60,14 @@ def read_corpora(sources: Sequence[Path]) -> list[Sample]:
                 )
             samples.append(sample)
     return samples
+
+
+def genuine_by_signer(samples: Iterable[Sample]) -> list[list[Sample]]:
+    genuine = defaultdict(list)
+    for sample in samples:
+        if sample.kind is Kind.GENUINE:
+            genuine[sample.signer].append(sample)
+    return list(genuine.values())
 
 
 def _read_manifest(manifest: Path) -> Iterator[Sample]:

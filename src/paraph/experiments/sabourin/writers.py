@@ -1,13 +1,12 @@
 """Draw the writers from a corpus, and encode their genuine signatures."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from paraph.errors import ParaphError, UnusableImage
-from paraph.evaluation.corpus import Kind, Sample
+from paraph.evaluation.corpus import Sample, genuine_by_signer
 from paraph.experiments.sabourin.protocol import MOST_SAMPLES, QUICK, Protocol
 from paraph.ink.find import find_ink
 from paraph.methods.shadow_code.shadows import Codes, encode
@@ -48,14 +47,11 @@ def draw_writers(samples: Sequence[Sample], protocol: Protocol, rng: np.random.G
 
 
 def _candidates(samples: Sequence[Sample], protocol: Protocol) -> list[list[Sample]]:
-    genuine = defaultdict(list)
-    for sample in samples:
-        if sample.kind == Kind.GENUINE:
-            genuine[sample.signer].append(sample)
+    genuine = genuine_by_signer(samples)
     # Two writers of the same name are no random forgery of each other.
-    by_name = {own[0].name: own[:MOST_SAMPLES] for own in genuine.values() if len(own) >= protocol.least_samples}
+    by_name = {own[0].name: own[:MOST_SAMPLES] for own in genuine if len(own) >= protocol.least_samples}
     if len(by_name) < protocol.writers:
-        most = max(map(len, genuine.values()), default=0)
+        most = max(map(len, genuine), default=0)
         raise _too_small(protocol, f"has {len(by_name)} (it has {len(genuine)} writers in all, with up to {most} each)")
     return list(by_name.values())
 

@@ -12,12 +12,14 @@ from paraph.methods.graphometric.features import POOL, Vectors, measure
 from paraph.methods.graphometric.weights import Weights, write_weights
 from paraph.progress import track
 from paraph.training.graphometric.ensemble import choose_ensemble
-from paraph.training.graphometric.options import LEAST_TRAINING_SIGNERS, LEAST_VALIDATION_SIGNERS, Options
+from paraph.training.graphometric.options import LEAST_TRAINING_SIGNERS, LEAST_VALIDATION_SIGNERS, Options, read_options
 from paraph.training.graphometric.pairs import SAMPLES, training_pairs
 from paraph.training.graphometric.pool import train_pool
 from paraph.training.graphometric.signers import Measured
 from paraph.training.graphometric.trials import QUESTIONED, Validation, hear
 from paraph.training.job import Job
+
+__all__ = ["fit", "read_options"]
 
 TRAINING_SHARE = 40 / 60  # the paper's, of the signers that it does not test on
 
@@ -26,17 +28,14 @@ Member = tuple[int, Signer]  # with the number of the signer's corpus
 
 def fit(job: Job) -> None:
     """With `job.start`, keep that model's SVMs and options, and only choose a new ensemble."""
-    if job.steps is not None:
-        raise ParaphError("The graphometric method takes no --steps. Use --set generations=N to shorten its search.")
-    start = Weights(job.start) if job.start else None
-    options = Options.parse(job.options, start.options if start else None)
+    options = read_options(job.options, job.steps, job.start)
     rng = np.random.default_rng(job.seed)
 
     signers = _in_turns(job.learning, rng)
-    training = [] if start else _training_signers(signers, options)
+    training = [] if job.start else _training_signers(signers, options)
     validation = _validation_signers([each for each in signers if each not in training], options)
-    if start:
-        pool = start.classifiers(range(len(POOL)))
+    if job.start:
+        pool = Weights(job.start).classifiers(range(len(POOL)))
     else:
         pool = train_pool(training_pairs(_measured(training, SAMPLES, 0, rng), rng), options.folds)
 

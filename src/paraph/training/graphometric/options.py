@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
 from enum import StrEnum
+from pathlib import Path
 from typing import Any
 
 from paraph.errors import ParaphError
 from paraph.methods.graphometric.fusion import Fusion
+from paraph.methods.graphometric.weights import Weights
 from paraph.training.graphometric.fitness import Fitness
 from paraph.training.graphometric.genetic import Evolution
 from paraph.training.graphometric.pool import FOLDS
@@ -41,19 +43,6 @@ class Options:
     crossover: float = Evolution.crossover
     mutation: float = Evolution.mutation
 
-    @classmethod
-    def parse(cls, given: Mapping[str, str], inherited: Mapping[str, str] | None = None) -> "Options":
-        """`inherited` are the options of a model whose SVMs are kept."""
-        known = {_spelled(each.name): each for each in fields(cls)}
-        texts = {_spelled(name): text.strip() for name, text in given.items()}
-        for name in texts:
-            if name not in known:
-                raise ParaphError(f"The graphometric method has no option {name!r}. Choose from: {', '.join(known)}.")
-            if inherited and name in POOL_OPTIONS:
-                raise ParaphError(f"{name} shapes the SVMs, which --from and --fine-tune keep. Leave one of them out.")
-        texts = {**(inherited or {}), **texts}
-        return cls(**{known[name].name: _value(name, text, known[name].type) for name, text in texts.items()})
-
     @property
     def texts(self) -> dict[str, str]:
         return {_spelled(name): str(value) for name, value in asdict(self).items()}
@@ -61,6 +50,22 @@ class Options:
     @property
     def evolution(self) -> Evolution:
         return Evolution(self.population, self.generations, self.crossover, self.mutation)
+
+
+def read_options(given: Mapping[str, str], steps: int | None = None, start: Path | None = None) -> Options:
+    """Check what the user typed, without reading an image. The model in `start` supplies what is not given."""
+    if steps is not None:
+        raise ParaphError("The graphometric method takes no --steps. Use --set generations=N to shorten its search.")
+    known = {_spelled(each.name): each for each in fields(Options)}
+    texts = {_spelled(name): text.strip() for name, text in given.items()}
+    for name in texts:
+        if name not in known:
+            raise ParaphError(f"The graphometric method has no option {name!r}. Choose from: {', '.join(known)}.")
+        if start and name in POOL_OPTIONS:
+            raise ParaphError(f"{name} shapes the SVMs, which --from and --fine-tune keep. Leave one of them out.")
+    if start:
+        texts = Weights(start).options | texts
+    return Options(**{known[name].name: _value(name, text, known[name].type) for name, text in texts.items()})
 
 
 def _spelled(name: str) -> str:

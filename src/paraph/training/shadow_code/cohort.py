@@ -1,13 +1,12 @@
 """Other people's signatures, for the classifiers to tell a signer from."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from paraph.errors import ParaphError
-from paraph.evaluation.corpus import Kind, read_corpus
+from paraph.evaluation.corpus import Sample, genuine_by_signer, read_corpus
 from paraph.evaluation.inks import load_signers
 from paraph.ink.find import find_ink
 from paraph.ink.signature import Ink
@@ -18,7 +17,7 @@ from paraph.synthesis import Hand
 
 GENERATED_SIGNERS = 200
 FIRST_HAND = 2**62  # far from the hands that `paraph synth` gives out
-MOST_SIGNERS = 1000
+LEAST_SIGNERS, MOST_SIGNERS = 2, 1000
 MOST_EACH = 5
 
 
@@ -27,19 +26,25 @@ def generate_cohort(seed: int) -> Cohort:
     return _cohort([find_ink(hand.genuine(0))] for hand in track(hands, "Generating a cohort"))
 
 
-def read_cohort(source: Path) -> Cohort:
+def list_cohort(source: Path) -> list[Sample]:
     """The first few genuine signatures of each signer of a corpus."""
-    genuine = defaultdict(list)
-    for sample in read_corpus(source):
-        if sample.kind == Kind.GENUINE:
-            genuine[sample.signer].append(sample)
-    if len(genuine) > MOST_SIGNERS:
-        raise ParaphError(f"A cohort takes up to {MOST_SIGNERS} signers; {source} has {len(genuine)}. List fewer.")
-    chosen = [sample for samples in genuine.values() for sample in samples[:MOST_EACH]]
-    inks = [signer.genuine for signer in load_signers(chosen, "Reading the cohort") if signer.genuine]
-    if len(inks) < 2:
+    signers = genuine_by_signer(read_corpus(source))
+    if not LEAST_SIGNERS <= len(signers) <= MOST_SIGNERS:
         raise ParaphError(
-            f"A cohort needs usable genuine signatures of two or more signers; {source} has {len(inks)}. Add signers."
+            f"A cohort takes genuine signatures of {LEAST_SIGNERS} to {MOST_SIGNERS} signers, and {source} has "
+            f"{len(signers)}. List {'fewer' if len(signers) > MOST_SIGNERS else 'more'}."
+        )
+    return [sample for own in signers for sample in own[:MOST_EACH]]
+
+
+def read_cohort(samples: Sequence[Sample]) -> Cohort:
+    signers = load_signers(samples, "Reading the cohort")
+    inks = [signer.genuine for signer in signers if signer.genuine]
+    if len(inks) < LEAST_SIGNERS:
+        example = next(signer.unusable[0] for signer in signers if not signer.genuine)
+        raise ParaphError(
+            f"A cohort needs usable signatures of {LEAST_SIGNERS} signers, and this one has {len(inks)}: "
+            f"{example.path}, for one, holds no readable signature. Replace it, or add signers."
         )
     return _cohort(inks)
 
