@@ -1,4 +1,5 @@
 import json
+from importlib import import_module
 
 import numpy as np
 import pytest
@@ -31,3 +32,10 @@ def test_an_existing_file_is_never_replaced(tmp_path, name):
     with pytest.raises(ParaphError, match=f"already holds {name}"):
         write(tmp_path)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+@pytest.mark.parametrize("paper", ["bertolini", "sabourin"])
+def test_a_folder_that_cannot_be_made_fails_before_the_work(paper, generated, tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(NotADirectoryError):
+        import_module(f"paraph.experiments.{paper}").reproduce([generated], tmp_path / "file" / "results")

@@ -81,12 +81,13 @@ def claims_table(claims: Sequence[Claim], caption: str = "") -> Table:
 
 
 def check_unused(folder: Path) -> None:
-    """Refuse to overwrite earlier results. Call it before the long work, too."""
+    """Make the folder, and refuse to overwrite earlier results. Call it before the long work, too."""
     if folder.exists() and not folder.is_dir():
         raise ParaphError(f"{folder} is a file. Give a folder for the results.")
     for path in (folder / REPORT, folder / f"{RESULTS}.json", *folder.glob(f"{RESULTS}-*.csv")):
         if path.exists():
             raise ParaphError(f"{folder} already holds {path.name}. Choose another folder, or delete this one first.")
+    folder.mkdir(parents=True, exist_ok=True)
 
 
 def write_report(
@@ -100,7 +101,6 @@ def write_report(
 ) -> Path:
     """Write every file, and return the page's path. `facts` say what was run, and `notes` what to beware of."""
     check_unused(folder)
-    folder.mkdir(parents=True, exist_ok=True)
     tables = [table for section in sections for table in section.tables]
     for table in tables:
         _write_csv(folder / f"{RESULTS}-{table.name}.csv", table)

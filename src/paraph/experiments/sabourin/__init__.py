@@ -16,9 +16,10 @@ from paraph.experiments.sabourin.writers import Writers, draw_writers
 
 def reproduce(sources: Sequence[Path], out: Path, *, seed: int = 0, quick: bool = False) -> Path:
     """Run every experiment on writers drawn from `sources`, and return the report's path."""
+    samples = read_corpora(sources)
     check_unused(out)
     protocol, rng = QUICK if quick else FULL, np.random.default_rng(seed)
-    writers = draw_writers(read_corpora(sources), protocol, rng)
+    writers = draw_writers(samples, protocol, rng)
     results = collect_votes(writers, protocol.repeats, rng)
 
     verdicts = claims_table(judge_claims(results), "Two means count as equal if their standard deviations overlap.")
