@@ -17,6 +17,7 @@ from safetensors.numpy import load_file, save
 from paraph import __version__
 from paraph.decision.calibration import Calibration
 from paraph.errors import ParaphError
+from paraph.images.folders import is_hidden
 from paraph.method_names import MethodName
 from paraph.methods import Method, load_method
 
@@ -48,13 +49,15 @@ def image_digest(path: Path) -> int:
 
 
 def weight_files(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.iterdir() if path.suffix in (".onnx", ".safetensors") and path.name != SEEN)
+    """Not the hidden twins that macOS leaves in archives and on shared drives."""
+    files = (path for path in folder.iterdir() if path.name != SEEN and not is_hidden(path))
+    return sorted(path for path in files if path.suffix in (".onnx", ".safetensors"))
 
 
 def load_model(method: str | None = None, folder: str | os.PathLike[str] | None = None) -> Model:
     """Load the model in `folder`, or else the one that ships for `method`."""
     if method is not None and method not in tuple(MethodName):
-        raise ParaphError(f"There is no method {method!r}. Choose from: {', '.join(MethodName)}.")
+        raise ParaphError(f"There is no method {method!r}. Choose from: {', '.join(MethodName)}; or give model=FOLDER.")
     if folder is None:
         return _shipped(MethodName(method or MethodName.STROKES))
     model = _read(Path(folder))
@@ -87,6 +90,8 @@ def _read(folder: Path) -> Model:
             raise ParaphError(f"The model in {folder} was made by a later Paraph. Upgrade to use it.")
         if _weights_digest(folder) != card["weights"]:
             raise ValueError("its weights are not those that it was calibrated with")
+        if not (folder / SEEN).is_file():
+            raise ValueError(f"it has no {SEEN}")
         name, calibration = MethodName(card["method"]), Calibration.from_json(card["calibration"])
         method = load_method(name, folder)
     except ParaphError:

@@ -61,6 +61,8 @@ def build_profile(
 ) -> Profile:
     if not 0 < len(images) <= MOST_REFERENCES:
         raise ParaphError(f"A signer needs from 1 to {MOST_REFERENCES} references, not {len(images)}.")
+    if isinstance(names, str) or len(names) != len(images):
+        raise ParaphError(f"`names` must be a list of {len(images)}, one for each reference, not {names!r}.")
     kept: list[Template] = []
     kept_names: list[str] = []
     duplicates = []

@@ -8,8 +8,10 @@ from functools import cached_property, partial
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
+from paraph.errors import ParaphError
 from paraph.ink.fingerprint import fingerprint, packed, unpacked
 from paraph.ink.signature import Ink
 from paraph.methods import Features
@@ -48,9 +50,15 @@ class Template:
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Template":
-        arrays = load(data)
-        key, *facts = json.loads(arrays.pop("facts").tobytes())
-        ink, mark = partial(_decode_ink, arrays.pop("ink"), *facts), unpacked(arrays.pop("fingerprint"))
+        try:
+            arrays = load(bytes(data))
+            key, *facts = json.loads(arrays.pop("facts").tobytes())
+            ink, mark = partial(_decode_ink, arrays.pop("ink"), *facts), unpacked(arrays.pop("fingerprint"))
+        except (SafetensorError, KeyError, TypeError, ValueError) as error:
+            raise ParaphError(
+                "This is not what `Template.to_bytes` wrote, or it is damaged. "
+                "Make the template again from its image, with `Verifier.extract`."
+            ) from error
         return cls(key, {name.removeprefix("features/"): value for name, value in arrays.items()}, mark, ink)
 
     def __repr__(self) -> str:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from paraph.decision.policy import Policy
 from paraph.decision.result import Decision, Result
 from paraph.errors import ParaphError, UnusableImage
 from paraph.images import ImageSource
+from paraph.images.folders import images_at
 from paraph.ink.find import find_ink
 from paraph.ink.signature import Ink
 from paraph.ink.zone import Zone
@@ -50,7 +52,7 @@ class Verifier:
         self, method: str | None = None, *, model: str | os.PathLike[str] | None = None, policy: Policy | None = None
     ) -> None:
         self.model = load_model(method, model)
-        self.policy = policy or Policy()
+        self.policy = _policy_or(policy, Policy())
 
     def extract(self, image: Signature, *, page: int | None = None, zone: Zone | None = None) -> Template:
         """Find, clean and measure the signature in `image`, or raise `UnusableImage`."""
@@ -67,7 +69,7 @@ class Verifier:
         page: int | None = None,
         zone: Zone | None = None,
     ) -> Profile:
-        """Build one signer's profile. Messages call the references by their `names`, or else their paths."""
+        """Build one signer's profile from images, folders or templates. Messages call them by `names`, or by path."""
         images = one_or_many(references)
         names = names or [_name(image, number) for number, image in enumerate(images, 1)]
         return build_profile(self.model, images, names, lambda image: self.extract(image, page=page, zone=zone))
@@ -82,7 +84,7 @@ class Verifier:
         policy: Policy | None = None,
     ) -> Result:
         """Decide whether `questioned` was signed by the signer of `profile`."""
-        return self._judge(questioned, profile, page, zone, policy or self.policy)[0]
+        return self._judge(questioned, profile, page, zone, _policy_or(policy, self.policy))[0]
 
     def explain(
         self,
@@ -94,7 +96,7 @@ class Verifier:
         policy: Policy | None = None,
     ) -> Explanation:
         """Verify, and keep the evidence."""
-        result, template = self._judge(questioned, profile, page, zone, policy or self.policy)
+        result, template = self._judge(questioned, profile, page, zone, _policy_or(policy, self.policy))
         match_map = self.model.method.match_map(template.ink, template.features, profile.enrolled) if template else None
         return Explanation(result, template, profile, self.model.calibration.level(result.references), match_map)
 
@@ -158,9 +160,20 @@ def verify(
 
 
 def one_or_many(images: object) -> list:
-    """A lone image as a list of one. Paths, bytes, arrays and files can be iterated, but are not lists of images."""
-    single = isinstance(images, str | bytes | np.ndarray) or hasattr(images, "read")
-    return list(images) if isinstance(images, Iterable) and not single else [images]
+    """A list, of a lone image too, in which each folder has given way to the images directly in it."""
+    # Paths, bytes, arrays and files can be iterated, but are not lists of images.
+    single = isinstance(images, str | bytes | bytearray | memoryview | np.ndarray) or hasattr(images, "read")
+    found: list = []
+    for each in images if isinstance(images, Iterable) and not single else [images]:
+        is_folder = isinstance(each, str | os.PathLike) and each != "" and Path(each).is_dir()  # Path("") is "."
+        found += images_at([Path(each)]) if is_folder else [each]
+    return found
+
+
+def _policy_or(policy: Policy | None, default: Policy) -> Policy:
+    if not isinstance(policy, Policy | None):
+        raise TypeError(f"A policy is made by paraph.Policy(false_accept=0.01, false_reject=0.01), not {policy!r}.")
+    return policy or default
 
 
 def _name(image: Signature, number: int) -> str:

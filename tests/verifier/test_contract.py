@@ -1,6 +1,7 @@
 import dataclasses
 import io
 import json
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import paraph
+from paraph.method_names import MethodName
 from paraph.synthesis import Hand
 
 LAX = paraph.Policy(false_accept=0.5)
@@ -28,7 +30,7 @@ def saved(image, kind="PNG", **options):
     return buffer.getvalue()
 
 
-@pytest.mark.parametrize("method", ["strokes", "graphometric", "shadow-code"])
+@pytest.mark.parametrize("method", MethodName)
 def test_every_method_ranks_the_signer_above_strangers(method, hand, references):
     verifier = paraph.Verifier(method)
     profile = verifier.enroll(references)
@@ -147,6 +149,40 @@ def test_mistakes_raise_and_name_their_cause(verifier, profile, references, tmp_
         paraph.Verifier(model=tmp_path)
 
 
+def test_slips_with_the_arguments_name_the_next_step(verifier, profile, references):
+    with pytest.raises(TypeError, match=r"paraph\.Policy\(.*not 0\.05"):
+        paraph.Verifier(policy=0.05)
+    with pytest.raises(TypeError, match=r"paraph\.Policy\("):
+        verifier.verify(references[0], profile, policy=0)
+    for names in ["one"], "ab":
+        with pytest.raises(paraph.ParaphError, match="a list of 2"):
+            verifier.enroll(references[:2], names=names)
+    for data in saved(references[0]), profile.references[0].to_bytes()[:-9], "template.bin":
+        with pytest.raises(paraph.ParaphError, match=r"Verifier\.extract"):
+            paraph.Template.from_bytes(data)
+
+
+def test_a_folder_gives_the_references_directly_in_it(verifier, generated, monkeypatch):
+    folder = generated / "signer-001" / "genuine"
+    assert verifier.enroll(str(folder)).names == tuple(map(str, sorted(folder.iterdir())))
+    assert len(verifier.enroll(bytearray((folder / "01.png").read_bytes())).references) == 1
+    with pytest.raises(paraph.ParaphError, match="holds no images"):
+        verifier.enroll(folder.parent)
+    monkeypatch.chdir(folder)
+    with pytest.raises(IsADirectoryError):
+        verifier.enroll(["01.png", ""])
+
+
+def test_a_copied_model_ignores_hidden_files_and_misses_its_own(tmp_path):
+    shipped = paraph.Verifier("shadow-code").model
+    folder = shutil.copytree(shipped.folder, tmp_path / "copy")
+    (folder / "._cohort.safetensors").write_bytes(b"resource fork")
+    assert paraph.Verifier(model=folder).model.id == shipped.id
+    (folder / "seen.safetensors").unlink()
+    with pytest.raises(paraph.ParaphError, match=r"no seen\.safetensors"):
+        paraph.Verifier(model=folder)
+
+
 def test_threads_share_a_verifier(verifier, profile, hand):
     images = [hand.genuine(index) for index in range(5, 17)]
     with ThreadPoolExecutor(4) as pool:
@@ -164,8 +200,9 @@ def test_the_map_marks_the_part_that_was_changed(verifier, profile, hand):
     assert shades[:, :third][mask[:, :third]].mean() > shades[:, -third:][mask[:, -third:]].mean() + 0.15
 
 
-def test_verifying_imports_nothing_heavy(generated):
+@pytest.mark.parametrize("method", MethodName)
+def test_verifying_imports_nothing_heavy(generated, method):
     first, second = (str(generated / "signer-001" / "genuine" / name) for name in ("01.png", "02.png"))
-    script = f"import sys, paraph; paraph.verify({first!r}, {second!r}); print(*sys.modules)"
+    script = f"import sys, paraph; paraph.verify({first!r}, {second!r}, method='{method}'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert not {"torch", "sklearn", "scipy", "matplotlib", "sqlalchemy", "pypdfium2"} & set(loaded)

@@ -39,8 +39,8 @@ class Protocol:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        if not 1 <= self.references <= MOST_REFERENCES or self.draws < 1:
-            raise ParaphError(f"An evaluation needs from 1 to {MOST_REFERENCES} references, and 1 draw or more.")
+        if not 1 <= self.references <= MOST_REFERENCES or self.draws < 1 or self.seed < 0:
+            raise ParaphError(f"Give from 1 to {MOST_REFERENCES} references, 1 draw or more, and a seed of 0 or more.")
 
 
 @dataclass(frozen=True, slots=True)

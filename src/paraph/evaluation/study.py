@@ -1,6 +1,7 @@
 """Measure a verifier on a labelled corpus."""
 
 import json
+import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
@@ -8,7 +9,7 @@ from dataclasses import asdict, dataclass, field, replace
 from paraph.decision.policy import Policy
 from paraph.errors import ParaphError
 from paraph.evaluation.audit import Audit, audit
-from paraph.evaluation.corpus import Sample
+from paraph.evaluation.corpus import Sample, read_corpus
 from paraph.evaluation.protocol import Protocol, Trial, run_protocol
 from paraph.evaluation.summary import FORGERY_KINDS, KINDS, Outcome, Separation, outcome, separation
 from paraph.verifier import Verifier
@@ -66,7 +67,11 @@ class Evaluation:
         return json.dumps(values | {"warnings": self.warnings}, indent=2, default=str)
 
 
-def evaluate(samples: Sequence[Sample], verifier: Verifier, protocol: Protocol | None = None) -> Evaluation:
+def evaluate(
+    corpus: str | os.PathLike[str] | Sequence[Sample], verifier: Verifier, protocol: Protocol | None = None
+) -> Evaluation:
+    """`corpus` is a manifest, a folder, or their samples."""
+    samples = read_corpus(corpus) if isinstance(corpus, str | os.PathLike) else corpus
     protocol = protocol or Protocol()
     trials, readings = run_protocol(samples, verifier, protocol)
     model, policy = verifier.model, verifier.policy
