@@ -7,7 +7,7 @@ import time
 
 from benchmarks.harness import measure_command, median_seconds, note
 from paraph import Registry, Template
-from paraph.batch.processes import usable_cores
+from paraph.registry.workers import usable_cores
 from paraph.synthesis import write_corpus
 
 SIGNERS, ITEMS, STRANGERS, SAMPLE = 40, 10_000, 10_000, 400

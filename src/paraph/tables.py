@@ -1,9 +1,10 @@
 """CSV files as spreadsheets save them."""
 
 import csv
+import io
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
@@ -65,6 +66,13 @@ def named_file(table: Path, cell: str) -> Path:
 def as_text_cell(value: str) -> str:
     """Keep a spreadsheet from running `value` as a formula."""
     return FORMULA_START.sub("'", value)
+
+
+def csv_line(cells: Iterable[object]) -> bytes:
+    """One record in UTF-8. Numbers stay numbers, and text cannot become a formula."""
+    line = io.StringIO()
+    csv.writer(line).writerow([as_text_cell(cell) if isinstance(cell, str) else cell for cell in cells])
+    return line.getvalue().encode(errors="replace")
 
 
 def _lines(path: Path, file: TextIO) -> Iterator[str]:

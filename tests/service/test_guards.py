@@ -10,10 +10,10 @@ import pytest
 
 from paraph import ParaphError
 from paraph.registry import Conflict
+from paraph.registry.workers import Workers
 from paraph.service.app import build_app
 from paraph.service.context import Context
 from paraph.service.settings import Address, Limits
-from paraph.service.workers import Workers
 
 OPEN_TO = {
     "submitter": {"verify", "explain", "list_cases", "get_case", "export_cases", "get_metrics"},

@@ -8,12 +8,11 @@ import numpy as np
 from PIL import Image
 
 from paraph import Registry
-from paraph.batch.scorers import CRASHED
 from paraph.decision import rules
 from paraph.decision.result import Decision
 from paraph.registry.log import Submission, log_cases
 from paraph.registry.originals import read_original
-from paraph.registry.scoring import Verdict, unscored
+from paraph.registry.scoring import CRASHED, Verdict, unscored
 
 TIME = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+Z")
 

@@ -10,10 +10,11 @@ from pathlib import Path
 
 from distributed import Client, Future, KilledWorker
 
-from paraph.batch.scorers import Pending, answer_all, crashed
+from paraph.batch.scorers import Pending, answer_all
 from paraph.decision.policy import Policy
 from paraph.errors import ParaphError
 from paraph.registry import Registry
+from paraph.registry.errors import Crashed
 from paraph.registry.profiles import Profiles
 from paraph.registry.scoring import Question, Verdict
 from paraph.registry.templates import Material
@@ -78,7 +79,7 @@ class Cluster:
     def submit(self, questions: list[Question]) -> Pending:
         ids = {number for question in questions for numbers in question.references.values() for number in numbers}
         future = self._submit(_answer, self._kit, Parcel(questions, self._registry.templates.fetch(ids)))
-        return lambda: self._wait(future, questions)
+        return lambda: self._wait(future)
 
     def close(self) -> None:
         self._client.close()
@@ -89,13 +90,8 @@ class Cluster:
             warnings.filterwarnings("ignore", "Sending large graph")
             return self._client.submit(function, *arguments, pure=False)
 
-    def _wait(self, future: Future, questions: list[Question]) -> list[Verdict]:
-        try:
-            verdicts, made = self._result(future)
-        except KilledWorker:  # Dask has already tried on several workers
-            if len(questions) == 1:
-                return [crashed(self._registry.verifier)]
-            return [self.submit([question])()[0] for question in questions]
+    def _wait(self, future: Future) -> list[Verdict]:
+        verdicts, made = self._result(future)
         if made:
             self._registry.templates.keep(made)
         return verdicts
@@ -107,6 +103,8 @@ class Cluster:
             except TimeoutError:
                 if not self._threads():
                     raise self._lost("has no workers") from None
+            except KilledWorker as error:
+                raise Crashed("Several workers died on this chunk.") from error
             except CancelledError as error:
                 raise self._lost("was lost") from error
 

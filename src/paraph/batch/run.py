@@ -13,15 +13,18 @@ from pathlib import Path
 
 from paraph.batch.chunks import Chunk, finish, prepare, take
 from paraph.batch.items import Item, read_items, survey
-from paraph.batch.processes import Processes, usable_cores
-from paraph.batch.scorers import Pending, Scorers, ThisProcess
+from paraph.batch.scorers import Pending, Scorers, ThisMachine
 from paraph.decision.result import Decision
 from paraph.errors import ParaphError
 from paraph.progress import track
 from paraph.registry import Case, Registry, Status, Unavailable
-from paraph.registry.export import RESULT_COLUMNS, csv_lines, private_file, result_cells
+from paraph.registry.errors import Crashed
 from paraph.registry.records import Record
+from paraph.registry.scoring import CRASHED, Question, Verdict, unscored
+from paraph.registry.spreadsheet import RESULT_COLUMNS, result_cells
 from paraph.registry.text import actor, printable
+from paraph.registry.workers import usable_cores
+from paraph.tables import csv_line
 
 CHUNKS_AHEAD = 3  # for each worker, so that one slow chunk does not idle the others
 RESUMES = "Nothing is lost: the same command then resumes."
@@ -65,12 +68,12 @@ def run_batch(
     try:
         with (
             closing(_scorers(registry, workers, scheduler, total)) as scorers,
-            private_file(out, registry.database) as file,
+            registry.database.export_to(out) as file,
         ):
-            file.writelines(csv_lines([[*header, *RESULT_COLUMNS]]))
+            file.write(csv_line([*header, *RESULT_COLUMNS]))
             done = _logged(registry, table, scorers, total, actor(by))
             for item, case, was_logged in track(done, "Scoring", total=total) if progress else done:
-                file.writelines(csv_lines([[*item.cells.values(), *result_cells(case)]]))
+                file.write(csv_line([*item.cells.values(), *result_cells(case)]))
                 decisions[case.decision] += 1
                 resumed += was_logged
                 waiting += case.status != Status.CLOSED
@@ -90,8 +93,7 @@ def _scorers(registry: Registry, workers: int | None, scheduler: str | None, tot
         from paraph.batch.cluster import Cluster  # Dask is an extra
 
         return Cluster(registry, scheduler)
-    count = min(usable_cores() if workers is None else workers, total)
-    return Processes(registry, count) if count > 0 else ThisProcess(registry)
+    return ThisMachine(registry, min(usable_cores() if workers is None else workers, total))
 
 
 def _logged(
@@ -110,7 +112,19 @@ def _logged(
                 remaining -= len(taken)
             if not flying:
                 return
-            chunk, verdicts = flying.popleft()
-            cases = finish(registry, chunk, verdicts())
+            chunk, pending = flying.popleft()
+            try:
+                verdicts = pending()
+            except Crashed:
+                verdicts = [_alone(registry, scorers, question) for question in chunk.questions.values()]
+            cases = finish(registry, chunk, verdicts)
             for item, asked, case in zip(chunk.items, chunk.submissions, cases, strict=True):
                 yield item, case, asked.key in chunk.logged
+
+
+def _alone(registry: Registry, scorers: Scorers, question: Question) -> Verdict:
+    """A worker that dies takes its whole chunk with it. Only a question on its own shows its guilt."""
+    try:
+        return scorers.submit([question])()[0]
+    except Crashed:
+        return Verdict(unscored(registry.verifier, CRASHED))

@@ -8,11 +8,10 @@ from paraph.registry import Registry, Unavailable
 from paraph.registry.profiles import Profiles
 from paraph.registry.scoring import Question, Verdict, answer, extract, unscored
 from paraph.registry.templates import TemplateSource
-from paraph.verifier import Verifier
+from paraph.registry.workers import Workers
 
 Outcome = TypeVar("Outcome")
-Pending = Callable[[], list[Verdict]]  # waits for the verdicts
-CRASHED = Reason("crashed", "Scoring this item killed its worker each time. The file may be damaged or huge.")
+Pending = Callable[[], list[Verdict]]  # waits for the verdicts, and may raise `Crashed`
 
 
 class Scorers(Protocol):
@@ -26,20 +25,22 @@ class Scorers(Protocol):
     def close(self) -> None: ...
 
 
-class ThisProcess:
+class ThisMachine:
+    """Each worker reads templates straight from the registry."""
+
     largest_chunk = 64
 
-    def __init__(self, registry: Registry) -> None:
-        self._registry = registry
+    def __init__(self, registry: Registry, processes: int) -> None:
+        self._workers = Workers(registry, processes)
 
     def count(self) -> int:
-        return 1
+        return max(self._workers.count, 1)
 
     def submit(self, questions: list[Question]) -> Pending:
-        return lambda: answer_all(questions, self._registry.profiles, self._registry.templates)
+        return self._workers.submit(_answer_from, questions).result
 
     def close(self) -> None:
-        pass
+        self._workers.close()
 
 
 def answer_all(questions: list[Question], profiles: Profiles, source: TemplateSource) -> list[Verdict]:
@@ -50,8 +51,8 @@ def answer_all(questions: list[Question], profiles: Profiles, source: TemplateSo
     return [Verdict(unscored(verifier, each)) if isinstance(each, Reason) else each for each in verdicts]
 
 
-def crashed(verifier: Verifier) -> Verdict:
-    return Verdict(unscored(verifier, CRASHED))
+def _answer_from(registry: Registry, questions: list[Question]) -> list[Verdict]:
+    return answer_all(questions, registry.profiles, registry.templates)
 
 
 def _attempt(stage: Callable[..., Outcome], *arguments: object) -> Outcome | Reason:

@@ -5,14 +5,16 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from paraph.errors import ParaphError
+from paraph.private_files import private_file
 from paraph.registry import schema
 from paraph.registry.errors import NotFound, Unavailable
 
@@ -69,6 +71,12 @@ class Database:
             )
             yield connection
             connection.commit()
+
+    def export_to(self, path: Path) -> AbstractContextManager[IO[bytes]]:
+        """A private file to write, which is never one of the registry's own."""
+        if self.file and str(path.resolve()) in (f"{self.file}{ending}" for ending in ("", "-wal", "-shm")):
+            raise ParaphError(f"{path} is the registry itself. Name another file to write.")
+        return private_file(path)
 
     def scrub(self) -> None:
         """Empty SQLite's write-ahead log, in which deleted rows survive."""

@@ -13,3 +13,7 @@ class Conflict(ParaphError):
 
 class Unavailable(ParaphError):
     """The database is full, busy, unreachable or not a registry. Nothing was changed."""
+
+
+class Crashed(ParaphError):
+    """A worker process died in the middle of a job."""

@@ -1,10 +1,11 @@
 """Enrol many signers from a folder or a CSV file."""
 
-import os
 import re
 from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
+from contextlib import closing
+from itertools import starmap
 from pathlib import Path
 
 from paraph.errors import ParaphError
@@ -16,9 +17,11 @@ from paraph.registry.originals import checked_place
 from paraph.registry.records import Enrolment
 from paraph.registry.registry import Registry
 from paraph.registry.text import actor, signer_id
+from paraph.registry.workers import Workers, usable_cores
 from paraph.tables import Row, named_file, read_rows
 
-MOST_THREADS = 4  # more only wait for the interpreter
+MOST_WORKERS = 8  # more only wait for their turn to write
+SIGNERS_WORTH_A_WORKER = 10
 
 
 def read_offers(source: Path, page: int | None = None, zone: Zone | None = None) -> dict[str, list[Offer]]:
@@ -55,23 +58,27 @@ def enrol_all(
     registry: Registry, offers: dict[str, list[Offer]], *, by: str | None = None
 ) -> Iterator[tuple[str, Enrolment | ParaphError]]:
     """Each signer's enrolment, or the reason why that signer was left as they were."""
-    verifier, name = registry.verifier, actor(by)
+    count = min(usable_cores(), MOST_WORKERS, len(offers) // SIGNERS_WORTH_A_WORKER)
+    with closing(Workers(registry, count if count > 1 else 0)) as workers:
+        running: deque[tuple[str, Future[Enrolment]]] = deque()
+        for signer, own in offers.items():
+            running.append((signer, workers.submit(_enrol, signer, own, actor(by))))
+            if len(running) > 2 * count:
+                yield _outcome(*running.popleft())
+        yield from starmap(_outcome, running)
 
-    def attempt(signer: str) -> tuple[str, Enrolment | ParaphError]:
-        try:
-            return signer, enrol(registry.database, verifier, signer_id(signer), offers[signer], name)
-        except Unavailable:
-            raise
-        except ParaphError as error:
-            return signer, error
-        except OSError as error:
-            return signer, ParaphError(f"{error.filename}: {error.strerror}.")
 
-    threads = min(os.cpu_count() or 1, MOST_THREADS)
-    with ThreadPoolExecutor(threads) as pool:
-        running: deque[Future] = deque()
-        for signer in offers:
-            running.append(pool.submit(attempt, signer))
-            if len(running) > 2 * threads:
-                yield running.popleft().result()
-        yield from (each.result() for each in running)
+def _enrol(registry: Registry, signer: str, offers: list[Offer], by: str) -> Enrolment:
+    try:
+        return enrol(registry.database, registry.verifier, signer_id(signer), offers, by)
+    except OSError as error:
+        raise ParaphError(f"{error.filename}: {error.strerror}.") from error
+
+
+def _outcome(signer: str, future: Future[Enrolment]) -> tuple[str, Enrolment | ParaphError]:
+    try:
+        return signer, future.result()
+    except Unavailable:
+        raise
+    except ParaphError as error:
+        return signer, error

@@ -11,8 +11,9 @@ from typing import IO, cast
 from PIL import Image
 from sqlalchemy import Connection, bindparam, delete, exists, insert, select
 
-from paraph.errors import ParaphError
+from paraph.errors import ParaphError, UnusableImage
 from paraph.images import ImageSource, open_document
+from paraph.images.formats import HEAD_BYTES, format_of
 from paraph.images.limits import MOST_PAGES, check_bytes
 from paraph.ink.zone import Zone, checked_zone
 from paraph.registry.errors import NotFound
@@ -44,6 +45,14 @@ def read_original(source: ImageSource) -> Original:
     else:
         data = _encode(source)
     return Original(data, hashlib.sha256(data).hexdigest())
+
+
+def suffix_of(data: bytes) -> str:
+    """The usual ending of such a file's name."""
+    try:
+        return format_of(data[:HEAD_BYTES]).suffixes.split()[0]
+    except UnusableImage:
+        return ".bin"
 
 
 def checked_place(page: int | None, zone: Zone | None) -> tuple[int | None, Zone | None]:

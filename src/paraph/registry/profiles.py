@@ -16,25 +16,28 @@ MOST_TEMPLATES = 640
 
 
 class Profiles:
-    """A profile is found by its references' numbers, so a change to the signer can never leave a stale one."""
+    """A profile is found by its references' numbers, so a change to the signer can never leave a stale one.
+
+    It is kept from its second use on. Most signers come once in a day, and keeping theirs only churns memory.
+    """
 
     def __init__(self, verifier: Verifier) -> None:
         self.verifier = verifier
-        self._recent: OrderedDict[ReferenceIds, Profile] = OrderedDict()
+        self._recent: OrderedDict[ReferenceIds, Profile | None] = OrderedDict()
         self._held = 0
         self._lock = threading.Lock()
 
     def get(self, ids: ReferenceIds, source: TemplateSource) -> Profile:
         with self._lock:
-            if ids in self._recent:
+            if profile := self._recent.get(ids):
                 self._recent.move_to_end(ids)
-                return self._recent[ids]
+                return profile
         if not (named := load_templates(self.verifier, ids, source)):
             raise NotFound("The signer has no reference that this model can use. Enrol new ones.")
         profile = self.verifier.enroll([template for _, template in named], names=[name for name, _ in named])
         with self._lock:
             self._held += 0 if ids in self._recent else len(ids)
-            self._recent[ids] = profile
+            self._recent[ids] = profile if ids in self._recent else None
             while self._held > MOST_TEMPLATES:
                 self._held -= len(self._recent.popitem(last=False)[0])
         return profile

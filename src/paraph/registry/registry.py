@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -11,7 +12,8 @@ from typing import IO, Self
 from paraph.errors import ParaphError, UnusableImage
 from paraph.images import ImageSource
 from paraph.ink.zone import Zone
-from paraph.registry import erasure, export
+from paraph.registry import erasure
+from paraph.registry.archive import write_archive
 from paraph.registry.cases import Cases
 from paraph.registry.dashboard import Dashboard, count_work
 from paraph.registry.database import Database
@@ -147,11 +149,8 @@ class Registry:
 
     def export(self, signer: str, to: str | os.PathLike[str] | IO[bytes]) -> None:
         """Write all that is held about a signer as a ZIP archive."""
-        if isinstance(to, str | os.PathLike):
-            with export.private_file(Path(to), self.database) as file:
-                export.write_signer(self.signers, self.cases, signer, file)
-        else:
-            export.write_signer(self.signers, self.cases, signer, to)
+        with self.database.export_to(Path(to)) if isinstance(to, str | os.PathLike) else nullcontext(to) as file:
+            write_archive(self.signers, self.cases, signer, file)
 
     def erase(self, signer: str, *, by: str | None = None) -> Tombstone:
         """Destroy a signer's references, templates, cases and images. Safe to repeat."""

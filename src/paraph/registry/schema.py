@@ -18,7 +18,6 @@ from sqlalchemy import (
     Table,
     Text,
     TypeDecorator,
-    text,
 )
 
 VERSION, VERSION_TABLE = "0001", "paraph_version"
@@ -52,10 +51,6 @@ def _erasable_data() -> tuple[Column, Column]:
     # which never move and are zeroed when freed.
     padding = Column("padding", LargeBinary, nullable=False, default=bytes(PAGE_SIZE))
     return padding, Column("data", LargeBinary, nullable=False)
-
-
-def _partial_index(name: str, *columns: str, where: str) -> Index:
-    return Index(name, *columns, sqlite_where=text(where), postgresql_where=text(where))
 
 
 metadata = MetaData()
@@ -132,8 +127,9 @@ cases = Table(
     Column("escalated_by", Text),
     Column("claimed_by", Text),
     Column("claimed_until", Moment),
-    _partial_index("ix_cases_queue", "id", where="status <> 'closed'"),
-    _partial_index("ix_cases_claims", "claimed_by", "id", where="claimed_by IS NOT NULL"),
+    # The migration limits these two to open and to claimed cases. Saying so here would import PostgreSQL's dialect.
+    Index("ix_cases_queue", "id"),
+    Index("ix_cases_claims", "claimed_by", "id"),
     Index("ix_cases_batch", "batch", "id"),
     Index("ix_cases_status", "status", "id"),
 )

@@ -14,6 +14,7 @@ from paraph.registry.templates import TemplateSource
 from paraph.template import Template
 from paraph.verifier import Verifier
 
+CRASHED = Reason("crashed", "Scoring this item killed its worker each time. The file may be damaged or huge.")
 BEST_LAST = (Decision.UNUSABLE, Decision.REJECT, Decision.REVIEW, Decision.ACCEPT)
 
 

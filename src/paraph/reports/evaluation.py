@@ -1,6 +1,5 @@
 """The files of an evaluation: a page, its plots, the figures as JSON, and every score."""
 
-import csv
 from pathlib import Path
 
 from matplotlib.figure import Figure
@@ -12,9 +11,10 @@ from paraph.evaluation.study import Evaluation
 from paraph.evaluation.summary import KINDS, scores_of
 from paraph.reports.evaluation_tables import overview, tables
 from paraph.reports.page import write_page
-from paraph.tables import as_text_cell
+from paraph.tables import csv_line
 
 REPORT = "report.html"
+SCORE_COLUMNS = "signer", "draw", "kind", "path", "score", "decision", "reasons", "trained_on", "references"
 
 
 def write_evaluation(evaluation: Evaluation, folder: Path, *, corpus: str = "") -> Path:
@@ -64,11 +64,9 @@ def _findings(audit: Audit) -> dict[str, tuple[list[str], list[tuple]]]:
 
 def _write_scores(evaluation: Evaluation, path: Path) -> None:
     known = set(evaluation.audit.trained_on)
-    with path.open("w", newline="", encoding="utf-8", errors="replace") as file:
-        writer = csv.writer(file)
-        writer.writerow(["signer", "draw", "kind", "path", "score", "decision", "reasons", "trained_on", "references"])
+    with path.open("wb") as file:
+        file.write(csv_line(SCORE_COLUMNS))
         for trial in evaluation.trials:
-            texts = trial.signer, str(trial.path), "|".join(map(str, trial.references))
-            signer, image, references = map(as_text_cell, texts)
+            question = trial.signer, trial.draw, trial.kind, str(trial.path)
             answer = trial.score, trial.decision, " ".join(trial.reasons)
-            writer.writerow([signer, trial.draw, trial.kind, image, *answer, int(trial.signer in known), references])
+            file.write(csv_line([*question, *answer, int(trial.signer in known), "|".join(map(str, trial.references))]))

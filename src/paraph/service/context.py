@@ -8,8 +8,8 @@ from fastapi import Depends, Header, HTTPException, Request, Security
 from fastapi.security import HTTPBearer, SecurityScopes
 
 from paraph.registry import Registry, Role, Token
+from paraph.registry.workers import Workers
 from paraph.service.monitoring import Metrics
-from paraph.service.workers import Workers
 
 DRAWING_THREADS = 2
 

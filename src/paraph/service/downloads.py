@@ -4,8 +4,7 @@ from collections.abc import Iterable
 
 from fastapi.responses import StreamingResponse
 
-from paraph.errors import UnusableImage
-from paraph.images.formats import HEAD_BYTES, format_of
+from paraph.registry.originals import suffix_of
 
 ANY_FILE = "application/octet-stream"
 
@@ -16,11 +15,7 @@ def download(chunks: Iterable[bytes], name: str, media_type: str = ANY_FILE) -> 
 
 
 def download_original(data: bytes, stem: str) -> StreamingResponse:
-    try:
-        suffix = format_of(data[:HEAD_BYTES]).suffixes.split()[0]
-    except UnusableImage:
-        suffix = ".bin"
-    return download([data], stem + suffix)
+    return download([data], stem + suffix_of(data))
 
 
 def described(media_type: str = ANY_FILE) -> dict:

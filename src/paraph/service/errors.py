@@ -10,10 +10,11 @@ from starlette.exceptions import HTTPException
 
 from paraph.errors import ParaphError
 from paraph.registry import Conflict, NotFound, Role, Unavailable
+from paraph.registry.errors import Crashed
 
 EXPECTED = (HTTPException, RequestValidationError, ParaphError)
 RETRY_SOON = {"Retry-After": "1"}
-STATUSES: dict[type, int] = {NotFound: 404, Conflict: 409}
+STATUSES: dict[type, int] = {NotFound: 404, Conflict: 409, Crashed: 500}
 MOST_FAULTS = 5
 
 log = logging.getLogger("paraph.service")

@@ -8,13 +8,13 @@ from math import degrees
 import numpy as np
 from PIL import Image
 
-from paraph.batch.scorers import CRASHED
 from paraph.errors import UnusableImage
 from paraph.images import open_document
 from paraph.ink.pose import Pose
 from paraph.ink.signature import Ink
 from paraph.registry import Case, NotFound, Registry
 from paraph.registry.profiles import load_templates
+from paraph.registry.scoring import CRASHED
 from paraph.reports.page import data_uri
 from paraph.reports.pictures import MATCH_COLOURS, colour_strokes, scanned_region
 from paraph.template import Template

@@ -2,19 +2,19 @@
 
 import logging
 import socket
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 
 import uvicorn
+from starlette.types import ASGIApp
 
-from paraph.batch.processes import usable_cores
 from paraph.errors import ParaphError
 from paraph.registry import Registry
+from paraph.registry.workers import Workers, usable_cores
 from paraph.service.app import build_app
 from paraph.service.context import Context
 from paraph.service.errors import log
 from paraph.service.settings import Address, Limits
-from paraph.service.workers import Workers
 
 USUAL_MOST_WORKERS = 8  # about as many as the one process that speaks HTTP can keep busy
 SPARE_CONNECTIONS = 800  # beside those in the queue; past them all, any request gets 503
@@ -29,38 +29,19 @@ class Service:
     """
 
     def __init__(self, registry: Registry, address: Address, limits: Limits, workers: int | None = None) -> None:
-        self._socket = _listen(address)
-        address = replace(address, port=self._socket.getsockname()[1])
-        self.url = address.url
-        self._workers = Workers(registry, min(usable_cores(), USUAL_MOST_WORKERS) if workers is None else workers)
-        config = uvicorn.Config(
-            build_app(Context(registry, self._workers), address, limits),
-            ssl_certfile=address.tls_cert,
-            ssl_keyfile=address.tls_key,
-            lifespan="off",
-            ws="none",
-            log_config=None,
-            access_log=False,  # it would hold signers' IDs, and whatever a client put in a query
-            proxy_headers=False,
-            server_header=False,
-            limit_concurrency=limits.queue + SPARE_CONNECTIONS,
-            timeout_keep_alive=KEEP_ALIVE_SECONDS,
-            timeout_graceful_shutdown=SHUTDOWN_SECONDS,
-        )
-        try:
-            config.load()
-        except OSError as error:
-            self._socket.close()
-            self._workers.close()
-            raise ParaphError(
-                f"The certificate {address.tls_cert} or its key cannot be used: {error.strerror}. "
-                "Give a matching pair of PEM files as --tls-cert and --tls-key."
-            ) from error
-        self._server = uvicorn.Server(config)
+        with ExitStack() as stack:
+            # The workers come first, or a forked one would hold the port too.
+            pool = Workers(registry, min(usable_cores(), USUAL_MOST_WORKERS) if workers is None else workers)
+            stack.enter_context(closing(pool))
+            self._socket = stack.enter_context(_listen(address))
+            address = replace(address, port=self._socket.getsockname()[1])
+            self.url = address.url
+            self._server = _server(build_app(Context(registry, pool), address, limits), address, limits)
+            self._held = stack.pop_all()
 
     def run(self) -> None:
         """Serve until `stop`, Ctrl-C or SIGTERM, and then finish the requests under way."""
-        with self._socket, closing(self._workers), suppress(KeyboardInterrupt):
+        with self._held, suppress(KeyboardInterrupt):
             self._server.run([self._socket])
 
     def stop(self) -> None:
@@ -70,6 +51,31 @@ class Service:
 def log_to_standard_error() -> None:
     logging.basicConfig(format="%(asctime)s %(message)s")
     log.setLevel(logging.INFO)
+
+
+def _server(app: ASGIApp, address: Address, limits: Limits) -> uvicorn.Server:
+    config = uvicorn.Config(
+        app,
+        ssl_certfile=address.tls_cert,
+        ssl_keyfile=address.tls_key,
+        lifespan="off",
+        ws="none",
+        log_config=None,
+        access_log=False,  # it would hold signers' IDs, and whatever a client put in a query
+        proxy_headers=False,
+        server_header=False,
+        limit_concurrency=limits.queue + SPARE_CONNECTIONS,
+        timeout_keep_alive=KEEP_ALIVE_SECONDS,
+        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+    )
+    try:
+        config.load()
+    except OSError as error:
+        raise ParaphError(
+            f"The certificate {address.tls_cert} or its key cannot be used: {error.strerror}. "
+            "Give a matching pair of PEM files as --tls-cert and --tls-key."
+        ) from error
+    return uvicorn.Server(config)
 
 
 def _listen(address: Address) -> socket.socket:

@@ -69,10 +69,10 @@ def export(
 ) -> None:
     """Save cases as CSV, with the outcome that stands after review."""
     from paraph.registry import every
-    from paraph.registry.export import case_table, private_file
+    from paraph.registry.spreadsheet import case_table
 
     filters = {"signer": signer, "status": status, "decision": decision, "since": since}
-    with open_registry(registry) as store, private_file(out, store.database) as file:
+    with open_registry(registry) as store, store.database.export_to(out) as file:
         file.writelines(case_table(every(store.cases.list, batch=batch and str(batch.resolve()), **filters)))
     print(json.dumps({"out": str(out)}) if as_json else f"Wrote {out}.")
 

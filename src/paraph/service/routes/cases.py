@@ -9,8 +9,8 @@ from pydantic import Field
 
 from paraph.decision.result import Decision
 from paraph.registry import Case, Dashboard, Listing, NotFound, Role, Status, Token, every
-from paraph.registry.export import case_table
 from paraph.registry.paging import LARGEST_PAGE, USUAL_PAGE
+from paraph.registry.spreadsheet import case_table
 from paraph.service.context import Admin, Store, Submitter
 from paraph.service.downloads import described, download
 from paraph.service.forms import Fields, PageSize, Since
