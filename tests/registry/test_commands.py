@@ -4,10 +4,10 @@ import shutil
 import zipfile
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from paraph import Registry
-from paraph.cli.app import build_app
+from paraph.cli.app import app
 
 
 @pytest.fixture
@@ -15,7 +15,6 @@ def run(tmp_path, monkeypatch):
     """Run a command in this process, which is quicker, and return what it printed."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PARAPH_REGISTRY", "store.db")
-    app = build_app()
 
     def invoke(*arguments):
         output = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False).stdout

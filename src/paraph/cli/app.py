@@ -1,18 +1,20 @@
 """Assemble the commands, and turn a user's mistakes into messages."""
 
+import atexit
+import gc
 import os
 import pkgutil
 import sys
+import traceback
 from importlib import import_module
-from typing import Annotated
 
-import typer
+import click
 
 from paraph import __version__
 from paraph.cli import commands
 from paraph.errors import ParaphError
 
-ERROR_EXIT = 2
+ERROR_EXIT, INTERRUPTED_EXIT = 2, 130  # never 1, which `verify` and `locate` give as an answer
 EXTRAS = {
     "torch": "train",
     "onnx": "train",
@@ -23,46 +25,43 @@ EXTRAS = {
 }
 
 
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        print(f"paraph {__version__}")
-        raise typer.Exit
+@click.group(
+    commands=[
+        getattr(import_module(f"{commands.__name__}.{module.name}"), module.name)
+        for module in pkgutil.iter_modules(commands.__path__)
+    ],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120, "show_default": True},
+)
+@click.version_option(__version__, message="paraph %(version)s")
+def app() -> None:
+    """Tell whether a scanned signature was made by the person whose references are on file.
 
-
-def _root(
-    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
-) -> None:
-    """Tell whether a scanned signature was made by the person whose references are on file."""
-
-
-def build_app() -> typer.Typer:
-    app = typer.Typer(
-        callback=_root,
-        no_args_is_help=True,
-        add_completion=False,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
-    )
-    for module in pkgutil.iter_modules(commands.__path__):
-        import_module(f"{commands.__name__}.{module.name}").register(app)
-    return app
+    To see it work, run `paraph demo`.
+    """
 
 
 def main() -> None:
     # The matrices are small: BLAS threads cost start-up time and fight the worker processes.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    atexit.register(gc.freeze)  # or the interpreter spends 0.1 s collecting the libraries' objects as it exits
     try:
-        build_app()(prog_name="paraph")
-    except ParaphError as error:
-        _fail(str(error))
-    except OSError as error:
-        _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))
-    except ModuleNotFoundError as error:
-        if error.name not in EXTRAS:
-            raise
-        _fail(f'This needs {error.name}. In a clone of Paraph, run: pip install ".[{EXTRAS[error.name]}]"')
-
-
-def _fail(message: str) -> None:
-    print(f"Error: {message}", file=sys.stderr)
+        app(prog_name="paraph", standalone_mode=False)
+        return
+    except click.Abort:
+        sys.exit(INTERRUPTED_EXIT)
+    except click.ClickException as error:
+        error.show()
+    except Exception as error:
+        print(_message(error), file=sys.stderr)
     sys.exit(ERROR_EXIT)
+
+
+def _message(error: Exception) -> str:
+    match error:
+        case OSError(filename=str() | os.PathLike()):
+            return f"Error: {error.filename}: {error.strerror}. Check that path."
+        case ParaphError() | OSError():
+            return f"Error: {error}"
+        case ModuleNotFoundError(name=str(name)) if name in EXTRAS:
+            return f'Error: This needs {name}. In a clone of Paraph, run: pip install ".[{EXTRAS[name]}]"'
+    return f"{traceback.format_exc()}Error: This is a fault in Paraph. Please report it, with the lines above."

@@ -1,40 +1,72 @@
 """The options that several commands share."""
 
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Any
 
-import typer
+import click
 
 from paraph.decision.policy import Policy
+from paraph.ink.zone import parse_zone
 from paraph.method_names import MethodName
 
-if TYPE_CHECKING:
-    from paraph.verifier import Verifier
+Command = Callable[..., None]
 
-DEFAULT_POLICY = Policy()
+PATH = click.Path(path_type=Path)
+EXISTING = click.Path(exists=True, path_type=Path)
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+POSITIVE, COUNT = click.IntRange(min=1), click.IntRange(min=0)
 
-Method = Annotated[MethodName | None, typer.Option(help="How to compare.  [default: strokes]")]
-Model = Annotated[Path | None, typer.Option(metavar="FOLDER", help="A model from `paraph train` or `calibrate`.")]
-FalseAccept = Annotated[float, typer.Option(metavar="RATE", help="The share of skilled forgeries that may pass.")]
-FalseReject = Annotated[
-    float | None,
-    typer.Option(metavar="RATE", help="The share of genuine signatures that may be rejected; 0 rejects none."),
-]
-Page = Annotated[int | None, typer.Option(min=1, metavar="N", help="The page to read, from 1.")]
-Zone = Annotated[
-    str | None, typer.Option(metavar="LEFT,TOP,RIGHT,BOTTOM", help="Where to look, in shares of the page from 0 to 1.")
-]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
-Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same result.")]
-Registry = Annotated[
-    str | None,
-    typer.Option(envvar="PARAPH_REGISTRY", metavar="PATH_OR_URL", help="An SQLite file or a PostgreSQL URL."),
-]
+method = click.option(
+    "--method", type=click.Choice([name.value for name in MethodName]), help="How to compare.  [default: strokes]"
+)
+model = click.option("--model", type=PATH, metavar="FOLDER", help="A model from `paraph train` or `calibrate`.")
+page = click.option("--page", type=POSITIVE, metavar="N", help="The page to read.")
+zone = click.option(
+    "--zone", type=parse_zone, metavar="LEFT,TOP,RIGHT,BOTTOM", help="Where to look, in shares of the page from 0 to 1."
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON alone.")
+seed = click.option("--seed", type=COUNT, default=0, metavar="N", help="The same seed gives the same result.")
+audit = click.option("--audit", default=0.02, metavar="RATE", help="The share of accepts that a person checks.")
+registry = click.option(
+    "--registry",
+    metavar="PATH_OR_URL",
+    help="An SQLite file or a PostgreSQL URL.  [default: $PARAPH_REGISTRY, or paraph.db]",
+)
 
 
-def make_verifier(
-    method: MethodName | None, model: Path | None, false_accept: float = 0.01, false_reject: float | None = 0.01
-) -> "Verifier":
-    from paraph.verifier import Verifier
+def out(metavar: str, meaning: str) -> Callable[[Command], Command]:
+    return click.option("--out", type=PATH, required=True, metavar=metavar, help=meaning)
 
-    return Verifier(method, model=model, policy=Policy(false_accept, false_reject))
+
+def steps(default: int | None = None) -> Callable[[Command], Command]:
+    return click.option("--steps", type=POSITIVE, default=default, metavar="N", help="How many batches to learn from.")
+
+
+def with_verifier(command: Command) -> Command:
+    """Take the options of a model and a policy, and pass the command a `verifier`."""
+
+    @method
+    @model
+    @click.option(
+        "--false-accept",
+        default=Policy.false_accept,
+        metavar="RATE",
+        help="The share of skilled forgeries that may pass.",
+    )
+    @click.option(
+        "--false-reject",
+        default=Policy.false_reject,
+        metavar="RATE",
+        help="The share of genuine signatures that may be rejected; 0 rejects none.",
+    )
+    @wraps(command)
+    def run(method: str | None, model: Path | None, false_accept: float, false_reject: float, **others: Any) -> None:
+        policy = Policy(false_accept, false_reject)
+
+        from paraph.verifier import Verifier
+
+        command(verifier=Verifier(method, model=model, policy=policy), **others)
+
+    return run

@@ -2,26 +2,34 @@
 
 import sys
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Annotated, Any
+from functools import wraps
+from typing import Any
 
-import typer
+import click
 
-if TYPE_CHECKING:
-    from paraph.registry import Registry
+from paraph.cli import options
 
-Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first. Only a terminal is ever asked.")]
+yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first. Only a terminal is ever asked.")
 
 
-def open_registry(path_or_url: str | None) -> "Registry":
-    """A mistyped path is an error here, and never becomes an empty store."""
-    from paraph.registry import Registry
+def with_store(command: options.Command) -> options.Command:
+    """Pass the command the open `store`, and `as_json`. A mistyped path is an error, and never an empty store."""
 
-    return Registry(path_or_url, create=False)
+    @options.registry
+    @options.as_json
+    @wraps(command)
+    def run(registry: str | None, **others: Any) -> None:
+        from paraph.registry import Registry
+
+        with Registry(registry, create=False) as store:
+            command(store=store, **others)
+
+    return run
 
 
 def confirm(question: str, yes: bool) -> None:
     if not yes and sys.stdin.isatty():
-        typer.confirm(question, abort=True, err=True)
+        click.confirm(question, abort=True, err=True)
 
 
 def print_records(records: Iterable[Any], as_json: bool, header: str, line: Callable[[Any], str]) -> None:

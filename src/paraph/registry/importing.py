@@ -11,6 +11,7 @@ from pathlib import Path
 from paraph.errors import ParaphError
 from paraph.images.folders import images_in, is_hidden
 from paraph.ink.zone import Zone, parse_zone
+from paraph.progress import track
 from paraph.registry.enrolment import Offer, enrol
 from paraph.registry.errors import Unavailable
 from paraph.registry.originals import checked_place
@@ -19,6 +20,8 @@ from paraph.registry.registry import Registry
 from paraph.registry.text import actor, signer_id
 from paraph.registry.workers import Workers, usable_cores
 from paraph.tables import Row, named_file, read_rows
+
+Outcome = tuple[str, Enrolment | ParaphError]
 
 MOST_WORKERS = 8  # more only wait for their turn to write
 SIGNERS_WORTH_A_WORKER = 10
@@ -55,17 +58,22 @@ def place_of(row: Row) -> tuple[int | None, Zone | None]:
 
 
 def enrol_all(
-    registry: Registry, offers: dict[str, list[Offer]], *, by: str | None = None
-) -> Iterator[tuple[str, Enrolment | ParaphError]]:
+    registry: Registry, offers: dict[str, list[Offer]], *, by: str | None = None, progress: bool = False
+) -> Iterator[Outcome]:
     """Each signer's enrolment, or the reason why that signer was left as they were."""
     count = min(usable_cores(), MOST_WORKERS, len(offers) // SIGNERS_WORTH_A_WORKER)
     with closing(Workers(registry, count if count > 1 else 0)) as workers:
-        running: deque[tuple[str, Future[Enrolment]]] = deque()
-        for signer, own in offers.items():
-            running.append((signer, workers.submit(_enrol, signer, own, actor(by))))
-            if len(running) > 2 * count:
-                yield _outcome(*running.popleft())
-        yield from starmap(_outcome, running)
+        outcomes = _outcomes(workers, offers, actor(by))
+        yield from track(outcomes, "Enrolling", total=len(offers)) if progress else outcomes
+
+
+def _outcomes(workers: Workers, offers: dict[str, list[Offer]], by: str) -> Iterator[Outcome]:
+    running: deque[tuple[str, Future[Enrolment]]] = deque()
+    for signer, own in offers.items():
+        running.append((signer, workers.submit(_enrol, signer, own, by)))
+        if len(running) > 2 * workers.count:
+            yield _outcome(*running.popleft())
+    yield from starmap(_outcome, running)
 
 
 def _enrol(registry: Registry, signer: str, offers: list[Offer], by: str) -> Enrolment:
@@ -75,7 +83,7 @@ def _enrol(registry: Registry, signer: str, offers: list[Offer], by: str) -> Enr
         raise ParaphError(f"{error.filename}: {error.strerror}.") from error
 
 
-def _outcome(signer: str, future: Future[Enrolment]) -> tuple[str, Enrolment | ParaphError]:
+def _outcome(signer: str, future: Future[Enrolment]) -> Outcome:
     try:
         return signer, future.result()
     except Unavailable:

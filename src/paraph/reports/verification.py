@@ -9,10 +9,11 @@ from typing import Any
 from paraph.decision.calibration import Level
 from paraph.decision.result import Decision, Result
 from paraph.errors import ParaphError, UnusableImage
-from paraph.images import SUFFIXES, ImageSource
+from paraph.images import ImageSource
 from paraph.ink.signature import Ink
+from paraph.private_files import private_file
 from paraph.profile import Profile
-from paraph.reports.page import data_uri, write_page
+from paraph.reports.page import data_uri, render_page
 from paraph.reports.pictures import MATCH_COLOURS, colour_strokes, scanned_region
 from paraph.reports.scale import score_scale
 from paraph.reports.wording import policy_meaning, score_meaning, shown_score
@@ -28,12 +29,13 @@ HEADLINES = {
 
 
 def write_report(explanation: Explanation, path: str | os.PathLike[str], *, source: ImageSource | None = None) -> None:
-    """Write one self-contained HTML file. Given the questioned image as `source`, it also shows the scan."""
-    if Path(path).suffix.lower() in SUFFIXES:
-        raise ParaphError(f"A report is a web page, and {path} is named as an image. End its name with .html.")
+    """Write one self-contained HTML file, which only its owner can read.
+
+    Given the questioned image as `source`, it also shows the scan.
+    """
+    check_report_path(Path(path))
     result, template = explanation.result, explanation.questioned
-    write_page(
-        Path(path),
+    page = render_page(
         "verification.html",
         title="Signature verification",
         subtitle=Path(source).name if isinstance(source, str | os.PathLike) else "",
@@ -47,6 +49,14 @@ def write_report(explanation: Explanation, path: str | os.PathLike[str], *, sour
         warnings=explanation.profile.warnings,
         details=_details(result),
     )
+    with private_file(Path(path)) as file:
+        file.write(page.encode(errors="replace"))
+
+
+def check_report_path(path: Path) -> None:
+    """So that a slip cannot replace a scan, a table or the registry."""
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise ParaphError(f"A report is a web page, and {path} is not named as one. End its name with .html.")
 
 
 def _score(result: Result, level: Level) -> dict[str, Any] | None:

@@ -1,1 +1,1 @@
-"""One module for each command. Each offers `register(app)`, and imports heavy code only when it runs."""
+"""Each module holds the command of its own name, and imports heavy modules only when that runs."""

@@ -1,9 +1,9 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from paraph.cli import options
 
@@ -11,17 +11,17 @@ if TYPE_CHECKING:
     from paraph.training.tuning import Tuning
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(calibrate)
-
-
+@click.command()
+@click.argument(
+    "corpora", type=options.PATH, nargs=-1, required=True, help="Manifests or folders of your own signatures."
+)
+@options.out("FOLDER", "Where to put the tuned model.")
+@options.method
+@options.model
+@options.seed
+@options.as_json
 def calibrate(
-    corpora: Annotated[list[Path], typer.Argument(help="Manifests or folders of your own signatures.")],
-    out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where to put the tuned model.")],
-    method: options.Method = None,
-    model: options.Model = None,
-    seed: options.Seed = 0,
-    as_json: options.Json = False,
+    corpora: tuple[Path, ...], out: Path, method: str | None, model: Path | None, seed: int, as_json: bool
 ) -> None:
     """Tune the policy to your signers and scanner, with or without forgeries."""
     from paraph.model import load_model

@@ -1,123 +1,110 @@
 import json
-from datetime import datetime, timedelta
+from collections.abc import Iterator
+from datetime import timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
 from paraph.cli import options
-from paraph.cli.store import Yes, confirm, open_registry, print_records
+from paraph.cli.store import confirm, print_records, with_store, yes_option
 from paraph.decision.result import Decision
+from paraph.errors import ParaphError
 
 if TYPE_CHECKING:
-    from paraph.registry import Case
+    from paraph.registry import Case, Registry
 
-Number = Annotated[int, typer.Argument(metavar="CASE", help="The case's number.")]
-Signer = Annotated[str | None, typer.Option(metavar="ID", help="Only this signer's cases.")]
-Status = Annotated[Literal["waiting", "escalated", "closed"] | None, typer.Option(help="Only cases in this state.")]
-Machine = Annotated[Decision | None, typer.Option(help="Only cases that the machine decided so.")]
-Label = Annotated[str | None, typer.Option("--id", metavar="ID", help="Only the item with this ID of yours.")]
-Batch = Annotated[Path | None, typer.Option(metavar="CASES.csv", help="Only the cases of this batch.")]
-Since = Annotated[datetime | None, typer.Option(metavar="YYYY-MM-DD", help="Only cases from this local time on.")]
-By = Annotated[str | None, typer.Option(metavar="NAME", help="Who acts, if not the logged-in user.")]
-
-
-def register(app: typer.Typer) -> None:
-    group = typer.Typer(help="Read the decision log, add people's decisions, and purge it.", no_args_is_help=True)
-    group.command("list")(list_cases)
-    for command in (show, export, decide, promote, purge):
-        group.command()(command)
-    app.add_typer(group, name="cases")
+FILTERS = (
+    click.Option(["--signer"], metavar="ID", help="Only this signer's cases."),
+    click.Option(["--status"], type=click.Choice(["waiting", "escalated", "closed"]), help="Only cases in this state."),
+    click.Option(["--decision"], type=click.Choice([each.value for each in Decision]), help="As the machine decided."),
+    click.Option(["--id", "label"], metavar="ID", help="Only the item with this ID of yours."),
+    click.Option(["--batch"], type=options.PATH, metavar="CASES.csv", help="Only the cases of this batch."),
+    click.Option(["--since"], type=click.DateTime(), metavar="YYYY-MM-DD", help="Only cases from this local time on."),
+)
+_case = click.argument("case", type=int, help="The case's number.")
+_by = click.option("--by", metavar="NAME", help="Who acts, if not the logged-in user.")
 
 
-def list_cases(
-    signer: Signer = None,
-    status: Status = None,
-    decision: Machine = None,
-    label: Label = None,
-    batch: Batch = None,
-    since: Since = None,
-    registry: options.Registry = None,
-    as_json: options.Json = False,
-) -> None:
+@click.group()
+def cases() -> None:
+    """Read the decision log, add people's decisions, and purge it."""
+
+
+@cases.command("list", params=[*FILTERS])
+@with_store
+def list_cases(store: "Registry", as_json: bool, **filters: Any) -> None:
     """List cases, oldest first."""
-    from paraph.registry import every
-
-    filters = {"signer": signer, "status": status, "decision": decision, "label": label, "since": since}
-    with open_registry(registry) as store:
-        found = every(store.cases.list, batch=batch and str(batch.resolve()), **filters)
-        print_records(
-            found, as_json, f"{'case':>8}  {'submitted (UTC)':16}  decision   score  now        signer", _line
-        )
+    header = f"{'case':>8}  {'submitted (UTC)':16}  decision   score  now        signer"
+    print_records(_filtered(store, **filters), as_json, header, _line)
 
 
-def show(case: Number, registry: options.Registry = None, as_json: options.Json = False) -> None:
+@cases.command()
+@_case
+@with_store
+def show(store: "Registry", case: int, as_json: bool) -> None:
     """Show a case and its history."""
-    with open_registry(registry) as store:
-        _print(store.cases.get(case), as_json)
+    _print(store.cases.get(case), as_json)
 
 
-def export(
-    out: Annotated[Path, typer.Option(metavar="FILE.csv", help="The file to write.")],
-    signer: Signer = None,
-    status: Status = None,
-    decision: Machine = None,
-    batch: Batch = None,
-    since: Since = None,
-    registry: options.Registry = None,
-    as_json: options.Json = False,
-) -> None:
+@cases.command(params=[*FILTERS])
+@options.out("FILE.csv", "The file to write.")
+@with_store
+def export(store: "Registry", out: Path, as_json: bool, **filters: Any) -> None:
     """Save cases as CSV, with the outcome that stands after review."""
-    from paraph.registry import every
     from paraph.registry.spreadsheet import case_table
 
-    filters = {"signer": signer, "status": status, "decision": decision, "since": since}
-    with open_registry(registry) as store, store.database.export_to(out) as file:
-        file.writelines(case_table(every(store.cases.list, batch=batch and str(batch.resolve()), **filters)))
+    if filters["batch"] and filters["batch"].resolve() == out.resolve():
+        raise ParaphError(f"The export would replace the batch {out}. Name another file to write.")
+    with store.database.export_to(out) as file:
+        file.writelines(case_table(_filtered(store, **filters)))
     print(json.dumps({"out": str(out)}) if as_json else f"Wrote {out}.")
 
 
-def decide(
-    case: Number,
-    action: Annotated[Literal["accept", "reject", "escalate", "undo"], typer.Argument()],
-    note: Annotated[str, typer.Option(help="Why.")] = "",
-    overrule: Annotated[bool, typer.Option("--overrule", help="Decide although a person already has.")] = False,
-    by: By = None,
-    registry: options.Registry = None,
-    as_json: options.Json = False,
-) -> None:
+@cases.command()
+@_case
+@click.argument("action", type=click.Choice(["accept", "reject", "escalate", "undo"]))
+@click.option("--note", default="", help="Why.")
+@click.option("--overrule", is_flag=True, help="Decide although a person already has.")
+@_by
+@with_store
+def decide(store: "Registry", case: int, action: str, note: str, overrule: bool, by: str | None, as_json: bool) -> None:
     """Add a person's decision to a case, or undo one's own. Nothing is overwritten."""
-    with open_registry(registry) as store:
-        if action == "undo":
-            _print(store.reviews.undo(case, by=by, note=note), as_json)
-        else:
-            _print(store.reviews.decide(case, action, by=by, note=note, overrule=overrule), as_json)
+    if action == "undo":
+        _print(store.reviews.undo(case, by=by, note=note), as_json)
+    else:
+        _print(store.reviews.decide(case, action, by=by, note=note, overrule=overrule), as_json)
 
 
-def promote(
-    case: Number,
-    signer: Annotated[str | None, typer.Option(metavar="ID", help="Whose it is, on a joint account.")] = None,
-    by: By = None,
-    registry: options.Registry = None,
-    as_json: options.Json = False,
-) -> None:
+@cases.command()
+@_case
+@click.option("--signer", metavar="ID", help="Whose it is, on a joint account.")
+@_by
+@with_store
+def promote(store: "Registry", case: int, signer: str | None, by: str | None, as_json: bool) -> None:
     """Make a reference of a signature that a person has accepted."""
-    with open_registry(registry) as store:
-        _print(store.reviews.promote(case, signer=signer, by=by), as_json)
+    _print(store.reviews.promote(case, signer=signer, by=by), as_json)
 
 
-def purge(
-    older_than: Annotated[int, typer.Option(min=0, max=36_500, metavar="DAYS", help="The age from which cases go.")],
-    include_waiting: Annotated[bool, typer.Option("--include-waiting", help="Also those nobody has decided.")] = False,
-    yes: Yes = False,
-    registry: options.Registry = None,
-    as_json: options.Json = False,
-) -> None:
+@cases.command()
+@click.option("--older-than", type=click.IntRange(0, 36_500), required=True, metavar="DAYS", help="The least age.")
+@click.option("--include-waiting", is_flag=True, help="Also those that nobody has decided.")
+@yes_option
+@with_store
+def purge(store: "Registry", older_than: int, include_waiting: bool, yes: bool, as_json: bool) -> None:
     """Destroy old cases and their images."""
-    with open_registry(registry) as store:
-        confirm(f"Destroy the cases older than {older_than} days?", yes)
-        count = store.purge(timedelta(days=older_than), include_waiting=include_waiting)
+    confirm(f"Destroy the cases older than {older_than} days?", yes)
+    count = store.purge(timedelta(days=older_than), include_waiting=include_waiting)
     print(json.dumps({"purged": count}) if as_json else f"Cases purged: {count}.")
+
+
+def _filtered(store: "Registry", batch: Path | None, **filters: Any) -> "Iterator[Case]":
+    from paraph.registry import every
+
+    name = str(batch.resolve()) if batch else None
+    if name and not store.cases.list(batch=name, limit=1).items:
+        raise ParaphError(f"The log has no batch {name}. Name the file that `paraph batch` read, where it lay then.")
+    return every(store.cases.list, batch=name, **filters)
 
 
 def _line(case: "Case") -> str:

@@ -1,28 +1,24 @@
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from paraph.cli.commands.serve import Port
+from paraph.cli import options
+from paraph.cli.commands.serve import port_option
 from paraph.service.settings import Address, Limits, sign_in_link
 
 if TYPE_CHECKING:
     from paraph.demo import Demo
 
-FOLDER = Path("paraph-demo")
 STYLES = {"accept": "bold blue", "review": "bold yellow", "reject": "bold red", "unusable": "bold"}
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(demo)
-
-
-def demo(
-    out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where to put the images and reports.")] = FOLDER,
-    serve: Annotated[bool, typer.Option("--serve", help="Serve the review page, with a queue of cases.")] = False,
-    port: Port = Address.port,
-) -> None:
+@click.command()
+@click.option("--out", type=options.PATH, default="paraph-demo", metavar="FOLDER", help="For the images and reports.")
+@click.option("--serve", is_flag=True, help="Serve the review page, with a queue of cases.")
+@port_option
+def demo(out: Path, serve: bool, port: int) -> None:
     """See Paraph work on generated signatures."""
     from paraph.demo import claim_folder, run_demo
 

@@ -1,65 +1,85 @@
 import json
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from paraph.cli import options
 from paraph.errors import ParaphError
+from paraph.ink.zone import Zone
 
 if TYPE_CHECKING:
-    from paraph.registry import Enrolment
+    from paraph.registry import Enrolment, Registry
+    from paraph.registry.enrolment import Offer
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(enroll)
-
-
+@click.command()
+@click.argument("signer", required=False, metavar="[ID]", help="The signer, new or on file.")
+@click.argument("images", type=options.EXISTING, nargs=-1, metavar="[IMAGE...]", help="Files, or folders of them.")
+@click.option(
+    "--from",
+    "source",
+    type=options.EXISTING,
+    metavar="FOLDER_OR_CSV",
+    help="A subfolder for each signer, or the columns signer and image.",
+)
+@options.registry
+@options.page
+@options.zone
+@options.method
+@options.model
+@options.as_json
 def enroll(
-    signer: Annotated[str | None, typer.Argument(metavar="ID", help="The signer, new or on file.")] = None,
-    images: Annotated[list[Path] | None, typer.Argument(metavar="IMAGE...", help="Files, or folders of them.")] = None,
-    source: Annotated[
-        Path | None,
-        typer.Option("--from", metavar="FOLDER_OR_CSV", help="A subfolder for each signer, or columns signer, image."),
-    ] = None,
-    registry: options.Registry = None,
-    page: options.Page = None,
-    zone: options.Zone = None,
-    method: options.Method = None,
-    model: options.Model = None,
-    as_json: options.Json = False,
+    signer: str | None,
+    images: tuple[Path, ...],
+    source: Path | None,
+    registry: str | None,
+    page: int | None,
+    zone: Zone | None,
+    method: str | None,
+    model: Path | None,
+    as_json: bool,
 ) -> None:
     """Add references to the registry. Safe to repeat."""
+    from paraph.images import SUFFIXES
     from paraph.images.folders import images_at
-    from paraph.ink.zone import parse_zone
-    from paraph.progress import track
     from paraph.registry import Registry
-    from paraph.registry.importing import enrol_all, read_offers
+    from paraph.registry.importing import read_offers
+    from paraph.verifier import Verifier
 
-    if bool(signer and images) == bool(source) or (source and signer):
-        raise ParaphError("Give a signer's ID and images, or else --from FOLDER_OR_CSV.")
-    where = parse_zone(zone) if zone else None
-    if signer and images:
+    verifier = Verifier(method, model=model)
+    if source and signer is None:
+        offers = read_offers(source, page, zone)
+        with Registry(registry, verifier) as store:
+            _import(store, offers, as_json)
+    elif signer is not None and images and not source:
+        if Path(signer).is_file() and Path(signer).suffix.lower() in SUFFIXES:
+            raise ParaphError(f"{signer} is an image, not a signer's ID. The ID comes first: paraph enroll ID IMAGE...")
         files = images_at(images)
-        with Registry(registry, options.make_verifier(method, model)) as store:
-            done = store.enroll(signer, files, page=page, zone=where)
+        with Registry(registry, verifier) as store:
+            done = store.enroll(signer, files, page=page, zone=zone)
         _warn(done)
         print(done.to_json() if as_json else f"{done.signer}: {done.added} added, {done.references} in use.")
-    elif source:
-        offers, added, refused = read_offers(source, page, where), 0, {}
-        with Registry(registry, options.make_verifier(method, model)) as store:
-            for name, outcome in track(enrol_all(store, offers), "Enrolling", total=len(offers)):
-                if isinstance(outcome, ParaphError):
-                    refused[name] = str(outcome)
-                    print(f"Refused {name!r}: {outcome}", file=sys.stderr)
-                else:
-                    added += outcome.added
-                    _warn(outcome)
-        summary = {"signers": len(offers) - len(refused), "added": added, "refused": refused}
-        print(json.dumps(summary) if as_json else f"Signers enrolled: {summary['signers']}. References added: {added}.")
-        if refused:
-            raise ParaphError(f"{len(refused)} of {len(offers)} signers were refused. Mend their images and run again.")
+    else:
+        raise ParaphError("Give a signer's ID and images, or else --from FOLDER_OR_CSV.")
+
+
+def _import(store: "Registry", offers: "dict[str, list[Offer]]", as_json: bool) -> None:
+    from paraph.registry.importing import enrol_all
+
+    added, refused = 0, {}
+    for name, outcome in enrol_all(store, offers, progress=True):
+        if isinstance(outcome, ParaphError):
+            refused[name] = str(outcome)
+            print(f"Refused {name!r}: {outcome}", file=sys.stderr)
+        else:
+            added += outcome.added
+            _warn(outcome)
+    summary = {"signers": len(offers) - len(refused), "added": added, "refused": refused}
+    print(json.dumps(summary) if as_json else f"Signers enrolled: {summary['signers']}. References added: {added}.")
+    if refused:
+        raise ParaphError(f"{len(refused)} of {len(offers)} signers were refused. Mend their images and run again.")
 
 
 def _warn(enrolment: "Enrolment") -> None:

@@ -1,33 +1,33 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from paraph.cli import options
 
 if TYPE_CHECKING:
     from paraph.evaluation.study import Evaluation
+    from paraph.verifier import Verifier
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(evaluate)
-
-
+@click.command()
+@click.argument(
+    "corpora", type=options.PATH, nargs=-1, required=True, help="Manifests or folders of labelled signatures."
+)
+@click.option("--out", type=options.PATH, metavar="FOLDER", help="Where to write the report, its plots and the scores.")
+@click.option("--references", type=options.POSITIVE, default=5, metavar="N", help="Genuine signatures to enrol from.")
+@click.option("--draws", type=options.POSITIVE, default=5, metavar="N", help="How often each signer is enrolled anew.")
+@options.with_verifier
+@options.seed
+@options.as_json
 def evaluate(
-    corpora: Annotated[
-        list[Path], typer.Argument(metavar="CORPUS...", help="A manifest, or a folder of labelled signatures.")
-    ],
-    out: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", help="Where to write the report, its plots and the scores.")
-    ] = None,
-    references: Annotated[int, typer.Option(min=1, metavar="N", help="Genuine signatures to enrol from.")] = 5,
-    draws: Annotated[int, typer.Option(min=1, metavar="N", help="How often each signer is enrolled anew.")] = 5,
-    method: options.Method = None,
-    model: options.Model = None,
-    false_accept: options.FalseAccept = options.DEFAULT_POLICY.false_accept,
-    false_reject: options.FalseReject = options.DEFAULT_POLICY.false_reject,
-    seed: options.Seed = 0,
-    as_json: options.Json = False,
+    corpora: tuple[Path, ...],
+    out: Path | None,
+    references: int,
+    draws: int,
+    verifier: "Verifier",
+    seed: int,
+    as_json: bool,
 ) -> None:
     """Measure error rates on labelled signatures."""
     from paraph.evaluation import study
@@ -35,7 +35,6 @@ def evaluate(
     from paraph.evaluation.protocol import Protocol
 
     samples, protocol = read_corpora(corpora), Protocol(references, draws, seed)
-    verifier = options.make_verifier(method, model, false_accept, false_reject)
     if out:
         out.mkdir(parents=True, exist_ok=True)  # a bad folder should fail before the long run
     evaluation = study.evaluate(samples, verifier, protocol)

@@ -1,31 +1,29 @@
 import json
+import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from paraph.cli import options
-from paraph.ink.zone import parse_zone
+from paraph.ink.zone import Zone
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(locate)
-
-
+@click.command()
+@click.argument("document", type=options.FILE, help="A page, a cheque or a whole document.")
+@options.page
+@options.zone
+@click.option("--crops", type=options.PATH, metavar="FOLDER", help="Save each signature here.")
+@click.option("--marked", type=options.PATH, metavar="FILE.png", help="Save the page with its boxes.")
+@options.as_json
 def locate(
-    document: Annotated[Path, typer.Argument(help="A page, a cheque or a whole document.")],
-    page: options.Page = None,
-    zone: options.Zone = None,
-    crops: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Save each signature here.")] = None,
-    marked: Annotated[Path | None, typer.Option(metavar="FILE.png", help="Save the page with its boxes.")] = None,
-    as_json: options.Json = False,
+    document: Path, page: int | None, zone: Zone | None, crops: Path | None, marked: Path | None, as_json: bool
 ) -> None:
     """Find signatures. Exits 0 if there are any, 1 if there are none, and 2 on an error."""
     import paraph
     from paraph.ink.locate.pictures import save_pictures
 
-    boxes = paraph.locate(document, page=page, zone=None if zone is None else parse_zone(zone))
+    boxes = paraph.locate(document, page=page, zone=zone)
     saved = list(save_pictures(document, boxes, crops=crops, marked=marked)) if crops or marked else []
     if as_json:
         print(json.dumps([asdict(box) for box in boxes], indent=2))
@@ -37,4 +35,4 @@ def locate(
             print(f"Saved {path}")
     else:
         print("No signature was found.")
-    raise typer.Exit(0 if boxes else 1)
+    sys.exit(0 if boxes else 1)

@@ -1,36 +1,45 @@
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from paraph.cli import options
 from paraph.service.settings import Address, Limits, sign_in_link
 
-Port = Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="The port to listen on; 0 takes a free one.")]
+if TYPE_CHECKING:
+    from paraph.verifier import Verifier
+
+port_option = click.option(
+    "--port", type=click.IntRange(0, 65535), default=Address.port, metavar="N", help="The port; 0 takes a free one."
+)
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(serve)
-
-
+@click.command()
+@port_option
+@click.option("--host", default=Address.host, metavar="ADDRESS", help="Any but loopback needs TLS or a proxy.")
+@click.option("--tls-cert", type=options.PATH, metavar="FILE.pem", help="Serve HTTPS with this chain.")
+@click.option("--tls-key", type=options.PATH, metavar="FILE.pem", help="The certificate's private key.")
+@click.option("--public-url", metavar="URL", help="The https address of your proxy.")
+@click.option("--max-upload", type=float, default=Limits.upload_mb, metavar="MB", help="A larger request gets 413.")
+@click.option("--max-queue", default=Limits.queue, metavar="N", help="More uploads at once get 503.")
+@click.option("--max-rate", type=float, default=Limits.rate, metavar="N", help="A token's requests a second; then 429.")
+@click.option("--workers", type=click.IntRange(0, 32), metavar="N", help="Processes.  [default: one a core, up to 8]")
+@options.audit
+@options.registry
+@options.with_verifier
 def serve(
-    port: Port = Address.port,
-    host: Annotated[str, typer.Option(metavar="ADDRESS", help="Any but loopback needs TLS or a proxy.")] = Address.host,
-    tls_cert: Annotated[Path | None, typer.Option(metavar="FILE.pem", help="Serve HTTPS with this chain.")] = None,
-    tls_key: Annotated[Path | None, typer.Option(metavar="FILE.pem", help="The certificate's private key.")] = None,
-    public_url: Annotated[str | None, typer.Option(metavar="URL", help="The https address of your proxy.")] = None,
-    max_upload: Annotated[float, typer.Option(metavar="MB", help="A larger request gets 413.")] = Limits.upload_mb,
-    max_queue: Annotated[int, typer.Option(metavar="N", help="More uploads at once get 503.")] = Limits.queue,
-    max_rate: Annotated[float, typer.Option(metavar="N", help="A token's requests a second; then 429.")] = Limits.rate,
-    workers: Annotated[
-        int | None, typer.Option(min=0, max=32, metavar="N", help="Processes.  [default: one a core, up to 8]")
-    ] = None,
-    audit: Annotated[float, typer.Option(metavar="RATE", help="The share of accepts that a person checks.")] = 0.02,
-    registry: options.Registry = None,
-    method: options.Method = None,
-    model: options.Model = None,
-    false_accept: options.FalseAccept = options.DEFAULT_POLICY.false_accept,
-    false_reject: options.FalseReject = options.DEFAULT_POLICY.false_reject,
+    port: int,
+    host: str,
+    tls_cert: Path | None,
+    tls_key: Path | None,
+    public_url: str | None,
+    max_upload: float,
+    max_queue: int,
+    max_rate: float,
+    workers: int | None,
+    audit: float,
+    registry: str | None,
+    verifier: "Verifier",
 ) -> None:
     """Run the HTTP API and the review page. The first start prints a sign-in link."""
     address, limits = Address(host, port, tls_cert, tls_key, public_url), Limits(max_upload, max_queue, max_rate)
@@ -38,7 +47,6 @@ def serve(
     from paraph.registry import Registry, Role
     from paraph.service.server import Service, log_to_standard_error
 
-    verifier = options.make_verifier(method, model, false_accept, false_reject)
     with Registry(registry, verifier, audit_share=audit) as store:
         service = Service(store, address, limits, workers)
         print(f"Serving {store.database.name} at {service.url}. The API is described at /docs.")

@@ -1,25 +1,20 @@
-"""`paraph synth`."""
-
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from paraph.cli import options
 
-
-def register(app: typer.Typer) -> None:
-    app.command()(synth)
+SOME, ANY = click.IntRange(1, 1000), click.IntRange(0, 1000)
 
 
-def synth(
-    folder: Annotated[Path, typer.Argument(help="Where to write the images and their manifest.csv.")],
-    signers: Annotated[int, typer.Option(min=1, help="How many signers to invent.")] = 10,
-    genuine: Annotated[int, typer.Option(min=1, max=1000, help="Genuine signatures for each signer.")] = 12,
-    skilled: Annotated[int, typer.Option(min=0, max=1000, help="Practised copies for each signer.")] = 6,
-    simple: Annotated[int, typer.Option(min=0, max=1000, help="The name in other hands, for each signer.")] = 2,
-    seed: options.Seed = 0,
-) -> None:
+@click.command()
+@click.argument("folder", type=options.PATH, help="Where to write the images and their manifest.csv.")
+@click.option("--signers", type=options.POSITIVE, default=10, metavar="N", help="How many signers to invent.")
+@click.option("--genuine", type=SOME, default=12, metavar="N", help="Genuine signatures for each signer.")
+@click.option("--skilled", type=ANY, default=6, metavar="N", help="Practised copies for each signer.")
+@click.option("--simple", type=ANY, default=2, metavar="N", help="The name in other hands, for each signer.")
+@options.seed
+def synth(folder: Path, signers: int, genuine: int, skilled: int, simple: int, seed: int) -> None:
     """Generate signatures and forgeries of invented people, to try Paraph on."""
     from paraph.synthesis import write_corpus
 

@@ -1,34 +1,29 @@
 import json
 import sys
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from paraph.cli import options
-from paraph.cli.store import open_registry, print_records
+from paraph.cli.store import print_records, with_store
 from paraph.service.settings import Address, sign_in_link
 
 if TYPE_CHECKING:
-    from paraph.registry import Token
-
-DEFAULT_URL = Address().url
+    from paraph.registry import Registry, Token
 
 
-def register(app: typer.Typer) -> None:
-    group = typer.Typer(help="Say who may use the service.", no_args_is_help=True)
-    group.command()(create)
-    group.command("list")(list_tokens)
-    group.command()(revoke)
-    app.add_typer(group, name="tokens")
+@click.group()
+def tokens() -> None:
+    """Say who may use the service."""
 
 
-def create(
-    name: Annotated[str, typer.Argument(help="The person or program, as the log will call them.")],
-    role: Annotated[Literal["admin", "submitter", "reviewer"], typer.Option(help="What they may do.")],
-    url: Annotated[str, typer.Option("--url", metavar="URL", help="The service, for the sign-in link.")] = DEFAULT_URL,
-    registry: options.Registry = None,
-    as_json: options.Json = False,
-) -> None:
+@tokens.command()
+@click.argument("name", help="The person or program, as the log will call them.")
+@click.option("--role", type=click.Choice(["admin", "submitter", "reviewer"]), required=True, help="What they may do.")
+@click.option("--url", default=Address().url, metavar="URL", help="The service, for the sign-in link.")
+@options.registry
+@options.as_json
+def create(name: str, role: str, url: str, registry: str | None, as_json: bool) -> None:
     """Make a token and print it. It cannot be shown again."""
     from paraph.registry import Registry
 
@@ -44,23 +39,20 @@ def create(
         print(f"{token.name} can sign in with this link:\n  {link}", file=sys.stderr)
 
 
-def list_tokens(registry: options.Registry = None, as_json: options.Json = False) -> None:
+@tokens.command("list")
+@with_store
+def list_tokens(store: "Registry", as_json: bool) -> None:
     """List the tokens, without their secrets."""
-    with open_registry(registry) as store:
-        print_records(
-            store.tokens.list(), as_json, f"{'token':>5}  {'role':9}  {'made':10}  {'revoked':10}  name", _line
-        )
+    print_records(store.tokens.list(), as_json, f"{'token':>5}  {'role':9}  {'made':10}  {'revoked':10}  name", _line)
 
 
-def revoke(
-    token: Annotated[int, typer.Argument(help="The token's number, from `paraph tokens list`.")],
-    registry: options.Registry = None,
-    as_json: options.Json = False,
-) -> None:
+@tokens.command()
+@click.argument("token", type=int, help="The token's number, from `paraph tokens list`.")
+@with_store
+def revoke(store: "Registry", token: int, as_json: bool) -> None:
     """End a token at once, also in a service that is running."""
-    with open_registry(registry) as store:
-        revoked = store.tokens.revoke(token)
-        store.queue.release(revoked.name)
+    revoked = store.tokens.revoke(token)
+    store.queue.release(revoked.name)
     print(revoked.to_json() if as_json else f"Revoked token {revoked.id}, of {revoked.name}.")
 
 

@@ -1,22 +1,17 @@
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from paraph.cli import options
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(train_cleaner)
-
-
-def train_cleaner(
-    corpora: Annotated[Path, typer.Argument(help="The folder of the train manifests.")],
-    fonts: Annotated[Path, typer.Argument(help="A folder with TrueType or OpenType fonts at any depth.")],
-    out: Annotated[Path, typer.Option(metavar="FILE", help="Where to put the ONNX network.")],
-    steps: Annotated[int, typer.Option(min=1, help="How many batches the network learns from.")] = 2400,
-    seed: options.Seed = 0,
-) -> None:
+@click.command()
+@click.argument("corpora", type=options.PATH, help="The folder of the train manifests.")
+@click.argument("fonts", type=options.PATH, help="A folder with TrueType or OpenType fonts at any depth.")
+@options.out("FILE", "Where to put the ONNX network.")
+@options.steps(2400)
+@options.seed
+def train_cleaner(corpora: Path, fonts: Path, out: Path, steps: int, seed: int) -> None:
     """Train the network that tells print from handwriting."""
     from paraph.training import cleaner
 

@@ -1,27 +1,22 @@
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from paraph.cli import options
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(train_locator)
-
-
-def train_locator(
-    pages: Annotated[Path, typer.Argument(help="A CSV file of path, left, top, right, bottom: a row per signature.")],
-    out: Annotated[Path, typer.Option(metavar="FILE", help="Where to put the ONNX network.")],
-    signatures: Annotated[
-        list[Path] | None, typer.Option(metavar="CORPUS", help="Signatures to put on generated pages; repeatable.")
-    ] = None,
-    steps: Annotated[int, typer.Option(min=1, help="How many batches the network learns from.")] = 3200,
-    hold_out: Annotated[int, typer.Option(min=0, metavar="N", help="Leave every Nth page out, to measure on.")] = 0,
-    seed: options.Seed = 0,
-) -> None:
+@click.command()
+@click.argument("pages", type=options.PATH, help="A CSV file of path, left, top, right, bottom: a row per signature.")
+@options.out("FILE", "Where to put the ONNX network.")
+@click.option(
+    "--signatures", type=options.PATH, multiple=True, metavar="CORPUS", help="To put on generated pages; repeatable."
+)
+@options.steps(3200)
+@click.option("--hold-out", type=options.COUNT, default=0, metavar="N", help="Leave every Nth page out, to measure on.")
+@options.seed
+def train_locator(pages: Path, out: Path, signatures: tuple[Path, ...], steps: int, hold_out: int, seed: int) -> None:
     """Train the network that finds signatures on pages."""
     from paraph.training.locator import loop
 
-    loop.train_locator(pages, signatures or [], out, steps=steps, hold_out=hold_out, seed=seed)
+    loop.train_locator(pages, signatures, out, steps=steps, hold_out=hold_out, seed=seed)
     print(f"Saved the locator to {out}")
