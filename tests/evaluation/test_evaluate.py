@@ -13,7 +13,7 @@ from paraph.evaluation import metrics
 from paraph.evaluation.corpus import Kind, read_corpus
 from paraph.evaluation.protocol import Protocol, Trial
 from paraph.evaluation.study import evaluate
-from paraph.evaluation.summary import separation
+from paraph.evaluation.summary import Estimate, separation
 from paraph.model import image_digest, seal_model
 
 QUICK = Protocol(references=3, draws=2)
@@ -91,6 +91,13 @@ def test_flags_signers_that_the_model_has_seen(samples, verifier, tmp_path):
     found = evaluate(samples, paraph.Verifier(model=tmp_path / "model"), Protocol(1, 1))
     assert found.audit.trained_on == ("signer-003",)
     assert "signer-003" in found.warnings[0]
+
+
+@pytest.mark.parametrize(("low", "warned"), [(0.02, True), (0.005, False), (None, False)])
+def test_warns_when_more_forgeries_pass_than_the_policy_allows(evaluation, low, warned):
+    skilled = replace(evaluation.decisions["skilled"], accept=Estimate(0.05, low, 0.08))
+    notes = replace(evaluation, decisions={"skilled": skilled}).warnings
+    assert any(note.startswith("5.0% of skilled") and "paraph calibrate" in note for note in notes) == warned
 
 
 def test_one_signer_gives_figures_without_intervals(samples, verifier):

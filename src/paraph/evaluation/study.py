@@ -11,7 +11,7 @@ from paraph.errors import ParaphError
 from paraph.evaluation.audit import Audit, audit
 from paraph.evaluation.corpus import Sample, read_corpus
 from paraph.evaluation.protocol import Protocol, Trial, run_protocol
-from paraph.evaluation.summary import FORGERY_KINDS, KINDS, Outcome, Separation, outcome, separation
+from paraph.evaluation.summary import FORGERY_KINDS, KINDS, Estimate, Outcome, Separation, outcome, separation
 from paraph.verifier import Verifier
 
 FALSE_ACCEPT_RATES = (0.001, 0.01, 0.05)
@@ -44,6 +44,11 @@ class Evaluation:
             notes.append(
                 f"Signers that the model was trained or calibrated on: {_some(found.trained_on)}. "
                 "The figures flatter it; leave these signers out to measure what new ones will see."
+            )
+        if (skilled := self.decisions.get("skilled")) and _exceeds(skilled.accept, self.policy.false_accept):
+            notes.append(
+                f"{skilled.accept.value:.1%} of skilled forgeries were accepted, more than the policy allows. "
+                "Fit the thresholds to signatures like these with `paraph calibrate`."
             )
         if repeated:
             notes.append(f"Duplicate images of the same signer and kind, each counted once: {repeated}.")
@@ -101,6 +106,11 @@ def evaluate(
         trials=trials,
         thresholds=model.calibration.level(protocol.references).thresholds(policy),
     )
+
+
+def _exceeds(share: Estimate, allowed: float) -> bool:
+    """By more than the draw of signers explains."""
+    return share.low is not None and share.low > allowed
 
 
 def _some(names: Sequence[str]) -> str:
