@@ -1,6 +1,7 @@
 """A batch's rate against the library's on one core, and its memory as the batch grows."""
 
 import itertools
+import os
 import subprocess
 import sys
 import time
@@ -10,12 +11,12 @@ from paraph import Registry, Template
 from paraph.registry.workers import usable_cores
 from paraph.synthesis import write_corpus
 
-SIGNERS, ITEMS, STRANGERS, SAMPLE = 40, 10_000, 10_000, 400
+HANDS, ITEMS, SAMPLE = 40, 10_000, 600
 LENGTHS = 10_000, 100_000
 
 
 def run(scratch):
-    write_corpus(scratch, signers=SIGNERS, genuine=10, skilled=5, simple=0)
+    write_corpus(scratch, signers=HANDS, genuine=10, skilled=5, simple=0)
     names = sorted(folder.name for folder in scratch.glob("signer-*"))
     crops = [(name, path) for name in names for path in sorted((scratch / name).glob("*/*.png"))[5:]]
     crops.sort(key=lambda crop: (crop[1].name, crop[0]))  # so that a signer's items lie far apart
@@ -27,6 +28,7 @@ def run(scratch):
 
 
 def rates(scratch, registry, crops):
+    """As on a real day, each item is another signer's, so the library too builds a profile for each."""
     verifier, stored = registry.verifier, {}
     for signer in registry.signers.list().items:
         stored[signer.id] = [each.data for each in registry.templates.fetch([r.id for r in signer.active]).values()]
@@ -34,16 +36,20 @@ def rates(scratch, registry, crops):
     def enrol(name):
         return verifier.enroll([Template.from_bytes(data) for data in stored[name]])
 
-    profiles = {name: enrol(name) for name in stored}
-    ready = _rate(lambda name, path: verifier.verify(path, profiles[name]), crops)
-    note("library on one core, profiles ready", f"{ready:.0f}/s")
-    _compare(f"paraph batch, {ITEMS:,} crops of {SIGNERS} signers", scratch, _distinct(crops, ITEMS), ready)
+    def one_core():
+        return _rate(lambda name, path: verifier.verify(path, enrol(name)), crops)
 
-    loading = _rate(lambda name, path: verifier.verify(path, enrol(name)), crops)
-    note("library on one core, each profile from its templates", f"{loading:.0f}/s")
-    items = [(f"{name}/{number}", path) for number, (name, path) in enumerate(_distinct(crops, STRANGERS, ITEMS))]
+    items = [(f"{name}/{number}", path) for number, (name, path) in enumerate(_distinct(crops))]
     _clone(registry, [name for name, _ in items])
-    _compare(f"paraph batch, {STRANGERS:,} crops of as many signers", scratch, items, loading)
+    os.sync()  # or the disk would still be writing those during the batch
+    # Start-up is included. Memory is not watched here, as the watcher would take part of a core.
+    command = [sys.executable, "-m", "paraph", *_arguments(scratch, items)]
+    before = one_core()
+    rate = ITEMS / median_seconds(lambda: subprocess.run(command, check=True, capture_output=True), 1)
+    library, cores = (before + one_core()) / 2, usable_cores()
+    note("library on one core, each profile from its templates", f"{library:.0f}/s")
+    note(f"paraph batch, {ITEMS:,} crops of as many signers", f"{rate:.0f}/s")
+    note(f"  as a share of {cores} times the library's (85% or more)", f"{rate / library / cores:.0%}")
 
 
 def memory(scratch, crops):
@@ -62,20 +68,10 @@ def _rate(verify, crops):
     return SAMPLE / (time.perf_counter() - start)
 
 
-def _compare(label, scratch, items, one_core):
-    """Start-up is included. Memory is not watched here, as the watcher would take part of a core."""
-    command = [sys.executable, "-m", "paraph", *_arguments(scratch, items)]
-    rate = len(items) / median_seconds(lambda: subprocess.run(command, check=True, capture_output=True), 1)
-    note(label, f"{rate:.0f}/s")
-    note(
-        f"  as a share of {usable_cores()} times the library's (85% or more)", f"{rate / one_core / usable_cores():.0%}"
-    )
-
-
-def _distinct(crops, count, first=0):
+def _distinct(crops):
     """Copies that differ in a trailing number, so that the registry must store each."""
     copies = []
-    for number, (name, path) in enumerate(itertools.islice(itertools.cycle(crops), count), first):
+    for number, (name, path) in enumerate(itertools.islice(itertools.cycle(crops), ITEMS)):
         copies.append((name, path.with_name(f"copy-{number}.png")))
         copies[-1][1].write_bytes(path.read_bytes() + b"%d" % number)
     return copies

@@ -1,5 +1,6 @@
 import csv
 import io
+from itertools import permutations
 
 import pytest
 from hypothesis import given
@@ -73,6 +74,12 @@ def test_what_a_csv_writer_wrote_comes_back(tmp_path_factory, records, separator
 
 def test_a_windows_path_is_found_beside_the_table(tmp_path):
     assert named_file(tmp_path / "cases.csv", r"scans\1.png") == tmp_path / "scans" / "1.png"
+
+
+@pytest.mark.parametrize(("stored", "typed"), list(permutations(["Zo\u00eb.png", "Zoe\u0308.png"])))
+def test_a_file_is_found_however_its_accent_is_encoded(tmp_path, stored, typed):
+    (tmp_path / stored).write_text("scan")
+    assert named_file(tmp_path / "cases.csv", typed).read_text() == "scan"
 
 
 def test_text_cannot_become_a_formula():

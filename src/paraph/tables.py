@@ -2,7 +2,9 @@
 
 import csv
 import io
+import os
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -59,8 +61,14 @@ def read_rows(path: Path, required: Sequence[str], *, keep_faulty: bool = False)
 
 
 def named_file(table: Path, cell: str) -> Path:
-    """The file that a cell names: relative to the table, with either kind of slash."""
-    return table.parent / cell.replace("\\", "/")
+    """The file that a cell names: relative to the table, with either kind of slash and of accent."""
+    name = cell.replace("\\", "/")
+    if (
+        not name.isascii()
+    ):  # macOS may store an accent apart from its letter, and other systems keep the two forms apart
+        forms = (name, unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name))
+        name = next((form for form in forms if os.path.lexists(table.parent / form)), name)
+    return table.parent / name
 
 
 def as_text_cell(value: str) -> str:

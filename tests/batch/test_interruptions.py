@@ -104,6 +104,23 @@ def test_a_run_outlives_a_killed_worker(registry, start, finishes):
 
 
 @only_sqlite
+def test_an_item_that_kills_its_worker_costs_only_its_own_row(registry, store, sheet, results, signature, tmp_path):
+    (tmp_path / "poison.png").write_bytes(b"poison")
+    sheet([(each, "ann", "poison.png" if each == 5 else signature(1, each)) for each in range(4, 9)])
+    # Every worker runs the top of the script, however it was started.
+    (tmp_path / "script.py").write_text(
+        "import os, sys, paraph, paraph.batch\n"
+        "extract = paraph.Verifier.extract\n"
+        "paraph.Verifier.extract = lambda v, data, **at: os._exit(1) if data == b'poison' else extract(v, data, **at)\n"
+        "if __name__ == '__main__':\n"
+        "    paraph.batch.run_batch(paraph.Registry(sys.argv[1]), 'cases.csv', 'results.csv', workers=1)\n"
+    )
+    subprocess.run([sys.executable, "script.py", store], cwd=tmp_path, check=True)
+    assert [bool(row["score"]) for row in results()] == [True, False, True, True, True]
+    assert results()[1]["reasons"] == "crashed"
+
+
+@only_sqlite
 def test_a_cluster_without_our_files_outlives_a_killed_worker(registry, start, finishes, tmp_path_factory):
     distributed = pytest.importorskip("distributed")
     with registry.database.writing() as connection:  # so that workers must rebuild Bob's, and send them back

@@ -1,13 +1,14 @@
 import csv
 import json
 import shutil
+import sys
 import zipfile
 
 import pytest
 from click.testing import CliRunner
 
-from paraph import Registry
-from paraph.cli.app import app
+from paraph import ParaphError, Registry
+from paraph.cli.app import app, main
 
 
 @pytest.fixture
@@ -62,6 +63,12 @@ def test_many_signers_come_from_a_csv_file(run, signature, tmp_path):
     assert run("enroll", "--from", "refs.csv", "--json")["added"] == 0
 
 
+def test_a_pasted_id_and_a_percentage_mean_what_they_show(run, signature):
+    run("enroll", "\u200eAnn\u00a0Lee\u200b", signature(1, 1))
+    answer = run("verify", signature(1, 2), "--signer", "Ann Lee", "--false-accept", "5%", "--json")
+    assert (answer["signer"], answer["policy"]["false_accept"]) == ("Ann Lee", 0.05)
+
+
 def test_a_bad_signer_in_a_folder_does_not_stop_the_rest(cli, signature, tmp_path):
     for name in ("ann", "bob", "cy"):
         (tmp_path / "refs" / name).mkdir(parents=True)
@@ -73,6 +80,40 @@ def test_a_bad_signer_in_a_folder_does_not_stop_the_rest(cli, signature, tmp_pat
     assert "Refused 'bob': 2.png cannot be a reference" in done.stderr
     with Registry(tmp_path / "store.db") as registry:
         assert [each.id for each in registry.signers.list().items] == ["ann", "cy"]
+
+
+def test_an_import_that_is_shared_among_workers_names_each_refusal(cli, signature, tmp_path):
+    rows = [f"{number},{signature(1 + number % 8, 1)}\n" for number in range(20)]
+    (tmp_path / "refs.csv").write_text("".join(["signer,image\n", *rows, "7,gone.png\n"]))
+    summary = json.loads(cli("enroll", "--from", "refs.csv", "--registry", "store.db", "--json").stdout)
+    assert (summary["signers"], summary["added"], list(summary["refused"])) == (19, 19, ["7"])
+    assert "gone.png" in summary["refused"]["7"]
+
+
+def test_a_slip_is_named_and_changes_nothing(run, signature):
+    run("enroll", "ann", signature(1, 1))
+    slips = {
+        "The ID comes first": ("enroll", signature(1, 1), signature(1, 2)),
+        "End its name with .html": ("verify", signature(1, 2), "--signer", "ann", "--report", "store.db"),
+        "before each reference": ("verify", signature(1, 2), "-r", signature(1, 3), signature(1, 4)),
+        "could replace a scan": ("signers", "export", "ann", "--out", "scan.PNG"),
+        "names the year 1": ("cases", "list", "--since", "0001-01-01"),
+        "has no batch": ("cases", "export", "--batch", "typo.csv", "--out", "outcomes.csv"),
+        "would replace the batch": ("cases", "export", "--batch", "today.csv", "--out", "today.csv"),
+        "the registry itself": ("cases", "export", "--out", "store.db-wal"),
+    }
+    for cause, arguments in slips.items():
+        with pytest.raises(ParaphError, match=cause):
+            run(*arguments)
+    assert (len(run("signers", "list", "--json")), run("cases", "list", "--json")) == (1, [])
+
+
+def test_a_fault_in_paraph_does_not_exit_as_a_rejection_would(signature, monkeypatch, capsys):
+    monkeypatch.setattr("paraph.verifier.Verifier.verify", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(sys, "argv", ["paraph", "verify", str(signature(1, 2)), "-r", str(signature(1, 1))])
+    with pytest.raises(SystemExit, match="2"):
+        main()
+    assert "ZeroDivisionError" in capsys.readouterr().err
 
 
 def test_a_mistyped_path_makes_no_store(cli, tmp_path):

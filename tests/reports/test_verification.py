@@ -118,9 +118,12 @@ def test_the_scan_shows_the_signatures_part_of_its_page_alone():
     assert (region == 0).sum() == 100 * 300
 
 
-def test_a_report_never_replaces_an_image(explanation, tmp_path):
-    with pytest.raises(paraph.ParaphError, match=r"\.html"):
-        write_report(explanation, tmp_path / "cheque.PNG")
+def test_a_report_is_private_and_replaces_no_other_kind_of_file(explanation, tmp_path):
+    for name in ("cheque.PNG", "paraph.db", "cases.csv"):
+        with pytest.raises(paraph.ParaphError, match=r"\.html"):
+            write_report(explanation, tmp_path / name)
+    write_report(explanation, tmp_path / "why.html")
+    assert [(path.name, path.stat().st_mode & 0o777) for path in tmp_path.iterdir()] == [("why.html", 0o600)]
 
 
 def test_writing_a_report_does_not_wait_for_matplotlib():

@@ -52,7 +52,9 @@ def read_items(table: Path) -> Generator[Item, None, None]:
             (repeat,) = counts.execute(f"{count} RETURNING repeat", row.cells).fetchone()
             doubts = _doubts(row, repeat)
             try:
-                page, zone = _checked_place(row)
+                if row.fault:
+                    raise ParaphError(row.fault)
+                page, zone = place_of(row)
                 item = Item(row.cells, repeat, doubts, read(named_file(table, row.cells["image"])), page, zone)
             except UnusableImage as error:
                 item = Item(row.cells, repeat, doubts, fault=error.reason)
@@ -64,14 +66,6 @@ def read_items(table: Path) -> Generator[Item, None, None]:
 def _doubts(row: Row, repeat: int) -> tuple[Reason, ...]:
     forced = any(row.cells.get(column, "").lower() not in NO_REVIEW for column in REVIEW_COLUMNS)
     return (REVIEW_REQUESTED,) * forced + (DUPLICATE_ID,) * bool(repeat and row.cells["id"])
-
-
-def _checked_place(row: Row) -> tuple[int | None, Zone | None]:
-    if row.fault:
-        raise ParaphError(row.fault)
-    if empty := [column for column in ("signer", "image") if not row.cells[column]]:
-        raise ParaphError(f"Line {row.line} has no {' and no '.join(empty)}. Fill it in.")
-    return place_of(row)
 
 
 def _read_file(path: Path) -> Original:

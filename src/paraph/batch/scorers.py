@@ -5,7 +5,7 @@ from typing import Protocol, TypeVar
 
 from paraph.reasons import Reason
 from paraph.registry import Registry, Unavailable
-from paraph.registry.profiles import Profiles
+from paraph.registry.profiles import MOST_TEMPLATES, Profiles
 from paraph.registry.scoring import Question, Verdict, answer, extract, unscored
 from paraph.registry.templates import TemplateSource
 from paraph.registry.workers import Workers
@@ -52,7 +52,11 @@ def answer_all(questions: list[Question], profiles: Profiles, source: TemplateSo
 
 
 def _answer_from(registry: Registry, questions: list[Question]) -> list[Verdict]:
-    return answer_all(questions, registry.profiles, registry.templates)
+    profiles = registry.profiles
+    needed = [
+        number for each in questions for ids in each.references.values() if not profiles.holds(ids) for number in ids
+    ]
+    return answer_all(questions, profiles, registry.templates.with_at_hand(needed[:MOST_TEMPLATES]))
 
 
 def _attempt(stage: Callable[..., Outcome], *arguments: object) -> Outcome | Reason:

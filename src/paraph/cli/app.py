@@ -58,6 +58,8 @@ def main() -> None:
 
 def _message(error: Exception) -> str:
     match error:
+        case FileExistsError() | NotADirectoryError():
+            return f"Error: A file stands where the path {error.filename} needs a folder. Choose another path."
         case OSError(filename=str() | os.PathLike()):
             return f"Error: {error.filename}: {error.strerror}. Check that path."
         case ParaphError() | OSError():

@@ -18,6 +18,15 @@ EXISTING = click.Path(exists=True, path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 POSITIVE, COUNT = click.IntRange(min=1), click.IntRange(min=0)
 
+
+def share(text: str) -> float:
+    """0.01, or 1%."""
+    try:
+        return float(text[:-1]) / 100 if str(text).endswith("%") else float(text)
+    except ValueError:
+        raise click.BadParameter(f"{text!r} is not a rate. Write it as 0.01 or 1%.") from None
+
+
 method = click.option(
     "--method", type=click.Choice([name.value for name in MethodName]), help="How to compare.  [default: strokes]"
 )
@@ -28,7 +37,9 @@ zone = click.option(
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON alone.")
 seed = click.option("--seed", type=COUNT, default=0, metavar="N", help="The same seed gives the same result.")
-audit = click.option("--audit", default=0.02, metavar="RATE", help="The share of accepts that a person checks.")
+audit = click.option(
+    "--audit", type=share, default=0.02, metavar="RATE", help="The share of accepts that a person checks."
+)
 registry = click.option(
     "--registry",
     metavar="PATH_OR_URL",
@@ -51,12 +62,14 @@ def with_verifier(command: Command) -> Command:
     @model
     @click.option(
         "--false-accept",
+        type=share,
         default=Policy.false_accept,
         metavar="RATE",
         help="The share of skilled forgeries that may pass.",
     )
     @click.option(
         "--false-reject",
+        type=share,
         default=Policy.false_reject,
         metavar="RATE",
         help="The share of genuine signatures that may be rejected; 0 rejects none.",

@@ -14,6 +14,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from paraph.errors import ParaphError
+from paraph.images import SUFFIXES
 from paraph.private_files import private_file
 from paraph.registry import schema
 from paraph.registry.errors import NotFound, Unavailable
@@ -73,9 +74,11 @@ class Database:
             connection.commit()
 
     def export_to(self, path: Path) -> AbstractContextManager[IO[bytes]]:
-        """A private file to write, which is never one of the registry's own."""
+        """A private file to write, which is never a scan or one of the registry's own."""
         if self.file and str(path.resolve()) in (f"{self.file}{ending}" for ending in ("", "-wal", "-shm")):
             raise ParaphError(f"{path} is the registry itself. Name another file to write.")
+        if path.suffix.lower() in SUFFIXES:
+            raise ParaphError(f"{path} is named as an image, and could replace a scan. Name another file to write.")
         return private_file(path)
 
     def scrub(self) -> None:

@@ -36,9 +36,8 @@ def read_offers(source: Path, page: int | None = None, zone: Zone | None = None)
     else:
         for row in read_rows(source, ["signer", "image"]):
             try:
-                signer, (own_page, own_zone) = signer_id(row.cells["signer"]), place_of(row)
-                if not row.cells["image"]:
-                    raise ParaphError("The image cell is empty. Name a file, or remove the row.")
+                own_page, own_zone = place_of(row)
+                signer = signer_id(row.cells["signer"])
             except ParaphError as error:
                 raise ParaphError(f"{source}, line {row.line}: {error}") from error
             file = str(named_file(source, row.cells["image"]))
@@ -49,11 +48,13 @@ def read_offers(source: Path, page: int | None = None, zone: Zone | None = None)
 
 
 def place_of(row: Row) -> tuple[int | None, Zone | None]:
-    """The optional columns `page` and `zone`."""
+    """The optional columns `page` and `zone`, of a row that must name a signer and an image."""
+    if empty := [column for column in ("signer", "image") if not row.cells[column]]:
+        raise ParaphError(f"The row has no {' and no '.join(empty)}. Fill it in, or remove the row.")
     page, zone = row.cells.get("page", ""), row.cells.get("zone", "")
     whole = re.fullmatch(r"(\d{1,9})(?:[.,]0{1,2})?", page)  # a column with gaps is often saved as 2.0
     if page and not whole:
-        raise ParaphError(f"The page {page!r} is not a whole number.")
+        raise ParaphError(f"The page {page!r} is not a whole number. Give one, or leave the cell empty.")
     return checked_place(int(whole[1]) if whole else None, parse_zone(zone) if zone else None)
 
 
@@ -77,10 +78,20 @@ def _outcomes(workers: Workers, offers: dict[str, list[Offer]], by: str) -> Iter
 
 
 def _enrol(registry: Registry, signer: str, offers: list[Offer], by: str) -> Enrolment:
+    if not offers:
+        raise ParaphError(
+            "The folder holds no images. Put the references directly in it, since subfolders are not read."
+        )
     try:
         return enrol(registry.database, registry.verifier, signer_id(signer), offers, by)
+    except ParaphError:
+        raise
     except OSError as error:
-        raise ParaphError(f"{error.filename}: {error.strerror}.") from error
+        raise ParaphError(f"{error.filename}: {error.strerror}. A CSV's paths start at its own folder.") from error
+    except UnicodeEncodeError as error:
+        raise ParaphError(f"This locale cannot spell the path {error.object!r}. Set PYTHONUTF8=1.") from error
+    except Exception as error:  # one odd image must not stop the other signers
+        raise ParaphError(f"Paraph failed with {type(error).__name__}: {error}. Please report it.") from error
 
 
 def _outcome(signer: str, future: Future[Enrolment]) -> Outcome:

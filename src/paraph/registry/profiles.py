@@ -27,6 +27,9 @@ class Profiles:
         self._held = 0
         self._lock = threading.Lock()
 
+    def holds(self, ids: ReferenceIds) -> bool:
+        return self._recent.get(ids) is not None
+
     def get(self, ids: ReferenceIds, source: TemplateSource) -> Profile:
         with self._lock:
             if profile := self._recent.get(ids):

@@ -1,8 +1,8 @@
 """Templates are a cache: one for each reference and method, made again whenever the model changes."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
-from typing import Protocol
+from dataclasses import dataclass, field, replace
+from typing import Protocol, Self
 
 from sqlalchemy import Connection, and_, bindparam, delete, insert, select
 
@@ -18,6 +18,11 @@ _FETCH = (
     .outerjoin(templates, _CURRENT)
     .where(references.c.id.in_(bindparam("ids", expanding=True)))
 )
+_FETCH_CACHED = (
+    select(*references.c["id", "name"], templates.c.data)
+    .join(templates, _CURRENT)
+    .where(references.c.id.in_(bindparam("ids", expanding=True)))
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -27,8 +32,8 @@ class Material:
     name: str
     cached: bool
     data: bytes
-    page: int | None
-    zone: Zone | None
+    page: int | None = None
+    zone: Zone | None = None
 
 
 class TemplateSource(Protocol):
@@ -39,13 +44,23 @@ class TemplateSource(Protocol):
         """Cache the templates that had to be made."""
 
 
+@dataclass(frozen=True, repr=False)
 class StoredTemplates:
-    def __init__(self, database: Database, model: Model) -> None:
-        self._database, self._model = database, model
+    database: Database
+    model: Model
+    at_hand: dict[int, Material] = field(default_factory=dict)
+
+    def with_at_hand(self, ids: Collection[int]) -> Self:
+        """Read many signers' templates in one query, ahead of need. Originals can be huge, so they wait."""
+        with self.database.reading() as connection:
+            rows = connection.execute(_FETCH_CACHED, {"ids": list(ids), "key": self.model.template_key})
+            return replace(self, at_hand={number: Material(name, True, data) for number, name, data in rows})
 
     def fetch(self, ids: Collection[int]) -> dict[int, Material]:
-        with self._database.reading() as connection:
-            rows = connection.execute(_FETCH, {"ids": list(ids), "key": self._model.template_key}).all()
+        if self.at_hand.keys() >= set(ids):
+            return {each: self.at_hand[each] for each in ids}
+        with self.database.reading() as connection:
+            rows = connection.execute(_FETCH, {"ids": list(ids), "key": self.model.template_key}).all()
             return {
                 row.id: Material(
                     row.name,
@@ -58,8 +73,8 @@ class StoredTemplates:
             }
 
     def keep(self, made: Mapping[int, bytes]) -> None:
-        with self._database.writing() as connection:
-            store_templates(connection, self._model, made)
+        with self.database.writing() as connection:
+            store_templates(connection, self.model, made)
 
 
 def store_templates(connection: Connection, model: Model, made: Mapping[int, bytes]) -> None:

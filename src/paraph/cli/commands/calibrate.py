@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 def calibrate(
     corpora: tuple[Path, ...], out: Path, method: str | None, model: Path | None, seed: int, as_json: bool
 ) -> None:
-    """Tune the policy to your signers and scanner, with or without forgeries."""
+    """Tune the policy to your signers and scanner. Forgeries are optional."""
     from paraph.model import load_model
     from paraph.training.tuning import tune_model
 

@@ -1,6 +1,6 @@
 import json
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -28,7 +28,7 @@ _by = click.option("--by", metavar="NAME", help="Who acts, if not the logged-in 
 
 @click.group()
 def cases() -> None:
-    """Read the decision log, add people's decisions, and purge it."""
+    """Read, add to, export or purge the decision log."""
 
 
 @cases.command("list", params=[*FILTERS])
@@ -98,13 +98,15 @@ def purge(store: "Registry", older_than: int, include_waiting: bool, yes: bool, 
     print(json.dumps({"purged": count}) if as_json else f"Cases purged: {count}.")
 
 
-def _filtered(store: "Registry", batch: Path | None, **filters: Any) -> "Iterator[Case]":
+def _filtered(store: "Registry", batch: Path | None, since: datetime | None, **filters: Any) -> "Iterator[Case]":
     from paraph.registry import every
 
+    if since and not 1970 <= since.year < 3000:
+        raise ParaphError(f"--since names the year {since.year}. Write the date as YYYY-MM-DD.")
     name = str(batch.resolve()) if batch else None
     if name and not store.cases.list(batch=name, limit=1).items:
         raise ParaphError(f"The log has no batch {name}. Name the file that `paraph batch` read, where it lay then.")
-    return every(store.cases.list, batch=name, **filters)
+    return every(store.cases.list, batch=name, since=since, **filters)
 
 
 def _line(case: "Case") -> str:

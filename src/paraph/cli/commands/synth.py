@@ -15,7 +15,7 @@ SOME, ANY = click.IntRange(1, 1000), click.IntRange(0, 1000)
 @click.option("--simple", type=ANY, default=2, metavar="N", help="The name in other hands, for each signer.")
 @options.seed
 def synth(folder: Path, signers: int, genuine: int, skilled: int, simple: int, seed: int) -> None:
-    """Generate signatures and forgeries of invented people, to try Paraph on."""
+    """Generate signatures and forgeries of invented people."""
     from paraph.synthesis import write_corpus
 
     manifest = write_corpus(folder, signers=signers, genuine=genuine, skilled=skilled, simple=simple, seed=seed)

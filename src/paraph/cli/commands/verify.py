@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 EXIT_STATUS = {"accept": 0, "review": 1, "reject": 1, "unusable": 2}
 
 
-@click.command()
+@click.command(context_settings={"allow_extra_args": True})
 @click.argument("image", type=options.FILE, help="The questioned signature, or a document that holds it.")
 @click.option(
     "--reference",
@@ -48,6 +48,11 @@ def verify(
     as_json: bool,
 ) -> None:
     """Decide on one signature. Exits 0 if accepted, 1 if not, and 2 if unusable or on an error."""
+    if strays := click.get_current_context().args:
+        raise ParaphError(
+            f"{strays[0]} is one image too many. Put --reference before each reference, or name their folder. "
+            "To question many, use `paraph batch`."
+        )
     if bool(references) == bool(signers):
         raise ParaphError("Say whose signature this should be: give --reference FILE_OR_FOLDER, or else --signer ID.")
     if report:
