@@ -1,6 +1,7 @@
 """Make files and read them back."""
 
 import io
+import zlib
 
 import pytest
 
@@ -46,6 +47,10 @@ def pdf(content="", *, size=(144, 72), page="", objects=(), trailer="", pages=1)
 
 def stream(entries, data):
     return f"<<{entries}/Length {len(data)}>>\nstream\n{data}\nendstream"
+
+
+def deflated(entries, data):
+    return stream(f"{entries}/Filter/FlateDecode", zlib.compress(data.encode(), 1).decode("latin-1"))
 
 
 def image_object(size, data):

@@ -4,11 +4,11 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from images.files import image_object, pdf, refusal, saved
+from images.files import deflated, image_object, pdf, read, refusal, saved, stream
 from PIL import Image
 
 from paraph.images import MOST_BYTES, open_document
-from paraph.images.limits import MOST_PAGES
+from paraph.images.limits import MOST_INSTRUCTIONS, MOST_PAGES
 
 DOT = Image.new("L", (1, 1))
 
@@ -52,6 +52,45 @@ def test_too_many_pages_are_refused():
         assert document.page_count == MOST_PAGES > 200
     assert refusal(pdf(pages=MOST_PAGES + 1)).code == "too_many_pages"
     assert refusal(saved(DOT, "TIFF", save_all=True, append_images=[DOT] * MOST_PAGES)).code == "too_many_pages"
+
+
+def test_an_image_in_an_annotation_has_the_same_limit():
+    look = stream("/Subtype/Form/BBox[0 0 9 9]/Resources<</XObject<</I 6 0 R>>>>", "/I Do")
+    note = "/Annots[<</Subtype/Stamp/Rect[0 0 9 9]/AP<</N 5 0 R>>>>]"
+    assert refusal(pdf(page=note, objects=[look, image_object((30_000, 30_000), "\0")])).code == "too_many_pixels"
+
+
+def placing(times, number):
+    """A form that places the object `number`."""
+    return stream(f"/Subtype/Form/BBox[0 0 9 9]/Resources<</XObject<</F {number} 0 R>>>>", "/F Do " * times)
+
+
+FORM = "/Resources<</XObject<</F 5 0 R>>>>"
+PATHS = deflated("/Subtype/Form/BBox[0 0 9 9]", "0 0 m 9 9 l S\n" * (MOST_INSTRUCTIONS // 2))
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        pdf("0 0 m " + "9 9 l " * MOST_INSTRUCTIONS),
+        pdf("/F Do", page=FORM, objects=[PATHS]),
+        pdf("/#46 Do", page=FORM, objects=[PATHS]),
+        pdf("/F Do", page=FORM, objects=[deflated("/Subtype/Form", " " * 40 * MOST_INSTRUCTIONS)]),
+        pdf("/F Do", page=FORM, objects=[*(placing(10, number) for number in range(6, 15)), stream("", "0 0 m")]),
+        pdf(page="/Annots[<</Subtype/Stamp/Rect[0 0 9 9]/AP<</N 5 0 R>>>>]", objects=[PATHS]),
+        pdf(page="/Resources<</Pattern<</P 5 0 R>>>>", objects=[PATHS]),
+        pdf(page="/Resources<</ExtGState<</G<</SMask<</G 5 0 R>>>>>>>>", objects=[PATHS]),
+        pdf(page="/Resources<</Font<</T<</Subtype/Type3/CharProcs<</a 5 0 R>>>>>>>>", objects=[PATHS]),
+    ],
+    ids=["page", "form", "escaped name", "spaces", "nested forms", "annotation", "pattern", "mask", "glyph"],
+)
+def test_too_many_drawing_instructions_are_refused(document):
+    assert refusal(document).code == "too_many_instructions"
+
+
+def test_a_form_counts_only_where_it_is_placed_and_may_place_itself():
+    assert read(pdf("0 0 m 99 50 l S", page=FORM, objects=[PATHS])).grey.min() < 128
+    assert read(pdf("/F Do 0 0 m 99 50 l S", page=FORM, objects=[placing(1, 5)])).grey.min() < 128
 
 
 def test_too_many_bytes_are_refused(tmp_path):

@@ -1,6 +1,8 @@
+import io
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import pikepdf
 import pytest
 from images.files import image_object, pdf, read, refusal, saved, stream
 from PIL import ImageOps
@@ -64,6 +66,12 @@ def test_an_encrypted_pdf_is_named():
     reason = refusal(pdf(STROKE, objects=[lock], trailer="/Encrypt 5 0 R/ID[<00><00>]"))
     assert reason.code == "encrypted"
     assert "password" in reason.message
+
+
+def test_a_pdf_that_is_locked_only_against_editing_is_read():
+    with pikepdf.open(io.BytesIO(pdf(STROKE))) as document:
+        document.save(locked := io.BytesIO(), encryption=pikepdf.Encryption(owner="secret", user=""))
+    np.testing.assert_array_equal(read(locked).grey, read(pdf(STROKE)).grey)
 
 
 def test_threads_read_pdfs_at_once(ink):

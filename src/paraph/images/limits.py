@@ -6,6 +6,7 @@ MOST_BYTES = 256_000_000
 MOST_PIXELS = 85_000_000  # just below where Pillow starts to warn
 LONGEST_SIDE = 30_000
 MOST_PAGES = 500
+MOST_INSTRUCTIONS = 1_000_000  # on one page of a PDF
 # A page of this many pixels is decoded at half its width and height: 600 dpi becomes 300.
 HALVED_FROM = 30_000_000
 
@@ -33,3 +34,11 @@ def too_many_pixels() -> UnusableImage:
 def check_pages(count: int) -> None:
     if count > MOST_PAGES:
         raise UnusableImage("too_many_pages", f"The document has more than {MOST_PAGES} pages. Send the signed ones.")
+
+
+def check_instructions(count: int) -> None:
+    if count > MOST_INSTRUCTIONS:
+        raise UnusableImage(
+            "too_many_instructions",
+            f"A page of the PDF has more than {MOST_INSTRUCTIONS:,} drawing instructions. Send it as an image.",
+        )

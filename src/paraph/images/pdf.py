@@ -2,16 +2,18 @@
 
 import math
 import threading
-from contextlib import closing
+from contextlib import ExitStack, closing
 from typing import IO
 
 import numpy as np
+import pikepdf
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from paraph.errors import UnusableImage
 from paraph.images.limits import HALVED_FROM, LONGEST_SIDE, check_pages, check_pixels
 from paraph.images.page import Page, page_of
+from paraph.images.pdf_instructions import check_page
 
 PIXELS_PER_POINT = 300 / 72
 # Page and scan are drawn this much smaller, or PDFium would round a side up by a pixel and so blur the scan.
@@ -22,24 +24,17 @@ _PDFIUM = threading.RLock()
 
 class PdfFile:
     def __init__(self, file: IO[bytes]) -> None:
-        with _PDFIUM:
-            try:
-                self._pdf = pdfium.PdfDocument(file)
-            except pdfium.PdfiumError as error:
-                if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-                    raise UnusableImage(
-                        "encrypted", "The PDF is encrypted. Open it with its password and save a copy without one."
-                    ) from error
-                raise
-            try:
-                check_pages(len(self._pdf))
-                self._pdf.init_forms()
-            except BaseException:
-                self.close()
-                raise
+        with _PDFIUM, ExitStack() as stack:
+            self._pdf = stack.enter_context(closing(_opened(file)))
             self.page_count = len(self._pdf)
+            check_pages(self.page_count)
+            self._structure = stack.enter_context(pikepdf.open(file))
+            self._pdf.init_forms()
+            self._opened = stack.pop_all()
 
     def read(self, number: int, long_side: int | None) -> Page:
+        with _PDFIUM:
+            check_page(self._structure.pages[number - 1])
         with _PDFIUM, closing(self._pdf[number - 1]) as page:
             width, height = page.get_size()
             own = PIXELS_PER_POINT
@@ -59,11 +54,22 @@ class PdfFile:
 
     def close(self) -> None:
         with _PDFIUM:
-            self._pdf.close()
+            self._opened.close()
+
+
+def _opened(file: IO[bytes]) -> pdfium.PdfDocument:
+    try:
+        return pdfium.PdfDocument(file)
+    except pdfium.PdfiumError as error:
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            raise UnusableImage(
+                "encrypted", "The PDF is encrypted. Open it with its password and save a copy without one."
+            ) from error
+        raise
 
 
 def _scan_on(page: pdfium.PdfPage) -> pdfium.PdfImage | None:
-    """The one image that the page only wraps, if so. Refuses images that are too large."""
+    """The one image that the page only wraps, if so. Refuses a huge inline image, which `check_page` cannot see."""
     images, kinds = [], set()
     for part in page.get_objects():
         kinds.add(part.type)
