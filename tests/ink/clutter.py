@@ -88,6 +88,11 @@ def cut_caption(pen, left, top, right, bottom, width, height):
 
 
 @drawing
+def letter_tips(pen, left, top, right, bottom, width, height):
+    pen.text((left, height - 9), "Dr Bethel Holland", 20, font("DejaVuSerif", 30))
+
+
+@drawing
 def sign_here(pen, left, top, right, bottom, width, height):
     pen.line((left - 50, bottom - 8, width - 20, bottom - 8), 30, 2)
     pen.text((left - 48, bottom - 44), "X", 20, font("DejaVuSans", 34))
@@ -163,6 +168,31 @@ def seal(pen, left, top, right, bottom, width, height, *, round_frame=True):
     pen.multiline_text((x, y), "RECEIVED\n12 MAR\nAccounts", 0, font("DejaVuSans-Bold", 25), "mm", align="center")
 
 
+def round_stamp(image, *, tone=40, aspect=1.0, turn=25):
+    """Two rings with letters between them, and a date in the middle."""
+    side = 230
+    stamp = Image.new("L", (side, side), 255)
+    for place, letter in enumerate("NORTHERN TRADING COMPANY * LEEDS * "):
+        ImageDraw.Draw(stamp).text((side / 2, 26), letter, tone, font("DejaVuSans-Bold", 19), "mm")
+        stamp = stamp.rotate(360 / 35, Image.Resampling.BICUBIC, fillcolor=255) if place < 34 else stamp
+    pen = ImageDraw.Draw(stamp)
+    for inset, width in (5, 4), (43, 2):
+        pen.ellipse((inset, inset, side - inset, side - inset), None, tone, width)
+    pen.text((side / 2, side / 2), "12 MAR", tone, font("DejaVuSans-Bold", 25), "mm")
+    layer = blank(image)
+    layer.paste(stamp.resize((round(aspect * side), side)), (image.width // 3, (image.height - side) // 2))
+    return ImageChops.multiply(image, layer.rotate(turn, Image.Resampling.BICUBIC, fillcolor=255))
+
+
+@drawing
+def bar_code(pen, left, top, right, bottom, width, height):
+    """Its upper edge meets the signature's lowest strokes."""
+    edges = left + np.cumsum(np.random.default_rng(0).choice([3, 3, 6, 9], 90))
+    for start, end in edges.reshape(-1, 2):
+        if end < right:
+            pen.rectangle((start, bottom - 12, end - 1, bottom + 38), 20)
+
+
 def stamped(image, *, ink="#1c2c9c", stamp="#d83848", **options):
     layer = seal(blank(image), turn=22, **options)
     return jpeg(ImageChops.multiply(in_colour(image, ink), in_colour(layer, stamp)), 90)
@@ -192,6 +222,7 @@ FORMS = {
     "rounded box": partial(boxed, radius=16),
     "comb": comb,
     "tall comb": partial(comb, tooth=60),
+    "bar code": bar_code,
     "caption": caption,
     "small caption": partial(caption, size=13, face="DejaVuSans"),
     "italic caption above": partial(caption, face="STIXGeneralItalic", size=28, at=-0.35, words="Yours faithfully,"),

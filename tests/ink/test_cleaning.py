@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from ink.clutter import FORMS, as_page, caption, errors, ink_box, on_page, ruled, signature
+from ink.clutter import FORMS, as_page, caption, errors, font, ink_box, letter_tips, on_page, ruled, signature
 from PIL import Image, ImageDraw
 
 from paraph.ink.clean import clean
@@ -53,6 +53,21 @@ def test_a_dot_beside_the_signature_stays(signatures):
     _, _, right, bottom = ink_box(image)
     ImageDraw.Draw(image).ellipse((right + 15, bottom - 20, right + 20, bottom - 15), 0)
     assert clean(as_page(image)).box[2] > right + 20
+
+
+def test_the_tips_of_letters_along_an_edge_go(signatures):
+    image = signatures[0][0]
+    close = image.crop((0, 0, image.width, ink_box(image)[3] + 14))
+    assert clean(as_page(letter_tips(close))).box == clean(as_page(close)).box
+
+
+def test_a_word_goes_though_strokes_hold_most_of_its_letters():
+    image = Image.new("L", (620, 200), 255)
+    pen = ImageDraw.Draw(image)
+    for left in range(49, 560, 80):
+        pen.line([(left, 190), (left + 10, 15), (left + 25, 60), (left + 60, 170)], 0, 3, "curve")
+    pen.text((-9, 8), "rely", 0, font("cmtt10", 50))
+    assert not on_page(clean(as_page(image)), image.size)[:, :30].any()
 
 
 def test_a_line_does_not_sever_the_strokes_that_cross_it():

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from ink.clutter import FORMS, as_page, font, form_of, ink_box, signature
-from PIL import Image, ImageDraw, ImageFilter
+from ink.clutter import FORMS, as_page, font, form_of, in_colour, ink_box, jpeg, round_stamp, seal, signature
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 from paraph.errors import UnusableImage
 from paraph.ink.clean import clean
@@ -26,6 +26,32 @@ def test_an_empty_field_is_blank(form):
 @pytest.mark.parametrize("form", PRINTED)
 def test_an_unsigned_form_is_print_only(form):
     assert codes(FORMS[form](BLANK)) == "unusable: print_only"
+
+
+@pytest.mark.parametrize(
+    "stamp",
+    [
+        round_stamp(BLANK),
+        round_stamp(BLANK, aspect=1.4, turn=-12),
+        round_stamp(BLANK, turn=0).point(lambda level: 255 * (level > 128)),
+        jpeg(in_colour(round_stamp(BLANK, tone=90), "#3850d0")),
+        form_of(round_stamp(BLANK)),
+        seal(BLANK, turn=22),
+        seal(BLANK, turn=30, round_frame=False),
+    ],
+    ids=["round", "oval", "bitonal", "blue", "on a form", "one ring", "oblong"],
+)
+def test_a_stamp_alone_is_print_only(stamp):
+    assert codes(stamp) == "unusable: print_only"
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_signature_inside_or_under_a_stamp_is_still_scored(seed):
+    image, small = BLANK.copy(), ImageOps.contain(signature(seed).crop(ink_box(signature(seed))), (190, 120))
+    image.paste(small, (350 - small.width // 2, 150 - small.height // 2))
+    ImageDraw.Draw(image).ellipse((220, 20, 480, 280), None, 0, 3)
+    assert "unusable" not in codes(image)
+    assert "unusable" not in codes(round_stamp(signature(seed)))
 
 
 def test_patterned_paper_alone_holds_no_signature():

@@ -8,9 +8,9 @@ from PIL import Image, ImageOps
 
 import paraph
 from paraph.ink.find import find_ink
-from paraph.ink.locate.box import area, clipped
 from paraph.ink.locate.crops import is_crop
-from paraph.training.locator.pages import read_labels
+from paraph.ink.sides import area, clipped
+from paraph.training.locator.labels import read_labels
 
 
 def overlap(a, b):

@@ -5,7 +5,7 @@ from locate.documents import contract, signature
 from paraph import ParaphError
 from paraph.inference import Network
 from paraph.ink.locate.cells import boxes_in
-from paraph.training.locator.pages import read_labels
+from paraph.training.locator.labels import read_labels
 from paraph.training.locator.windows import targets_for
 
 
@@ -16,8 +16,10 @@ def test_the_targets_decode_to_their_boxes():
     np.testing.assert_allclose(sorted(sides.tolist() for sides, _ in found), boxes, atol=0.01)
 
 
-def test_a_bad_box_is_named_by_its_line(tmp_path):
-    (tmp_path / "pages.csv").write_text("path,left,top,right,bottom\na.png,,,,\nb.png,50,10,20,90\n")
+@pytest.mark.parametrize("row", ["a.png,50,10,20,90", "a.png,0.1,0.6,0.4,0.8", "a.png,5,5,inf,90", "Total,5,5,90,90"])
+def test_a_bad_row_is_named_by_its_line(tmp_path, row):
+    (tmp_path / "a.png").touch()
+    (tmp_path / "pages.csv").write_text(f"path,left,top,right,bottom\na.png,,,,\n{row}\n")
     with pytest.raises(ParaphError, match="line 3"):
         read_labels(tmp_path / "pages.csv")
 

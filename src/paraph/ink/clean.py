@@ -5,17 +5,19 @@ from dataclasses import replace
 import cv2
 
 from paraph.images import Page
-from paraph.ink.crop import crop_to_strokes, widened
+from paraph.ink.bars import remove_bars
+from paraph.ink.crop import crop_to_strokes
 from paraph.ink.cross import remove_cross
-from paraph.ink.dashes import remove_bars, remove_dotted_lines
+from paraph.ink.dashes import remove_dotted_lines
 from paraph.ink.lettering import remove_print
 from paraph.ink.lines import remove_lines
 from paraph.ink.marks import Marks, with_halo
 from paraph.ink.paper import darkness_of, edge_levels, stretch
 from paraph.ink.quality import flaws, require_signature
+from paraph.ink.sides import clipped, widened
 from paraph.ink.signature import Ink
 from paraph.ink.stamps import remove_other_inks
-from paraph.ink.strays import remove_edge_marks, remove_specks, remove_strays
+from paraph.ink.strays import remove_cut_letters, remove_edge_marks, remove_specks, remove_strays
 from paraph.ink.view import View
 
 CLUTTERED = 0.93  # the share of the ink that is kept
@@ -30,7 +32,8 @@ def clean(region: Page) -> Ink:
     if view.step > 1:
         # A huge region was seen shrunk: look again, closely, where the signature is.
         left, top, right, bottom = box = view.to_region(marks.box)
-        view = View.of(region, widened(box, max(right - left, bottom - top) // 4, region.grey.shape))
+        margin = max(right - left, bottom - top) // 4
+        view = View.of(region, clipped(widened(box, margin, margin), region.sides))
         marks = _signature_in(view)
     ink = crop_to_strokes(marks)
     return replace(ink, box=view.to_region(ink.box), flaws=flaws(marks))
@@ -67,4 +70,4 @@ def _remove_ruling(marks: Marks) -> Marks:
 
 
 def _remove_dirt(marks: Marks) -> Marks:
-    return remove_strays(remove_edge_marks(remove_specks(marks)))
+    return remove_strays(remove_edge_marks(remove_specks(remove_cut_letters(marks))))

@@ -1,16 +1,14 @@
-"""Remove what a form repeats: the dots and dashes of a broken line, the teeth of a comb field, a bar code."""
+"""Remove dotted and dashed lines."""
 
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
 from paraph.ink.marks import Marks
-from paraph.ink.ruling import LEVEL_SLOPE, STEEPEST, Line, erase_lines, hidden_teeth
+from paraph.ink.ruling import LEVEL_SLOPE, STEEPEST, Line, erase_lines
 
-FEWEST_DOTS, FEWEST_DASHES, FEWEST_BARS = 9, 5, 4
-BAR_CODE = 10
-MOST_DOTS, MOST_BARS, MOST_LINES = 2000, 300, 12
+FEWEST_DOTS, FEWEST_DASHES = 9, 5
+MOST_DOTS, MOST_LINES = 2000, 12
 
 
 def remove_dotted_lines(marks: Marks) -> Marks:
@@ -71,32 +69,3 @@ def _is_regular(x: np.ndarray, length: np.ndarray, depth: np.ndarray, slope: flo
         return True
     # A worn line, or one of dots and dashes, has no one step; but it is level, long and much of it is there.
     return bool(slope <= LEVEL_SLOPE / 2 and len(x) >= FEWEST_DOTS and span > 0.6 * extent and length.sum() > span / 4)
-
-
-def remove_bars(marks: Marks) -> Marks:
-    width, height = marks.width, marks.height
-    slim = (marks.size >= np.maximum(7, 2.2 * np.minimum(width, height))) & (marks.outline <= 2 * (width + height))
-    if np.count_nonzero(slim) < FEWEST_BARS:
-        return marks
-    bars = np.array([mark for mark in np.flatnonzero(slim)[:MOST_BARS] if _is_bar(marks.contour(mark))], np.intp)
-    if len(bars) < FEWEST_BARS:
-        return marks
-    upright = bool(2 * np.count_nonzero((height > width)[bars]) > len(bars))
-    x, y = (marks.left + marks.right - 1) / 2, (marks.top + marks.bottom - 1) / 2
-    across, along, length = (x, y, height) if upright else (y, x, width)
-    bars = bars[(height > width)[bars] == upright]
-    alike = abs(length - length[bars, None]) <= 1 + length / 40
-    alike &= abs(along - along[bars, None]) <= 1 + 0.05 * abs(across - across[bars, None])
-    group = alike[alike[:, bars].sum(1).argmax()]
-    free = bars[group[bars]]
-    if len(free) < FEWEST_BARS:
-        return marks
-    # In a bar code, neighbouring bars run together into blocks of the same length.
-    chosen = group if len(free) >= BAR_CODE else np.isin(np.arange(len(marks)), free)
-    teeth = [Line(True, x[bar], 0, marks.top[bar], marks.bottom[bar], width[bar]) for bar in free if upright]
-    return erase_lines(marks.without(chosen), hidden_teeth(marks, teeth))
-
-
-def _is_bar(contour: np.ndarray) -> bool:
-    sides = cv2.minAreaRect(contour)[1]
-    return cv2.contourArea(contour) + max(sides) / 2 >= 0.85 * sides[0] * sides[1]

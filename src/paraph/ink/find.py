@@ -5,11 +5,12 @@ from dataclasses import replace
 from paraph.errors import UnusableImage
 from paraph.images import Document, ImageSource, Page, open_document
 from paraph.ink.clean import clean
-from paraph.ink.locate.box import Box, Sides, moved, scaled
+from paraph.ink.locate.box import Box
 from paraph.ink.locate.crops import is_crop
 from paraph.ink.locate.extent import Extent
 from paraph.ink.locate.search import confident_boxes, page_numbers, search, zone_sides
 from paraph.ink.locate.view import LONG_SIDE, darkness, letter_heights, resized
+from paraph.ink.sides import Sides, moved, scaled
 from paraph.ink.signature import Ink
 from paraph.ink.zone import Zone, checked_zone
 

@@ -1,5 +1,6 @@
 """Remove captions and typed names. A small network judges each proposed row, pixel by pixel."""
 
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,7 +9,7 @@ import cv2
 import numpy as np
 
 from paraph.ink.marks import Marks
-from paraph.ink.rows import Row, find_rows
+from paraph.ink.rows import LETTER, SMALLEST_LETTER, Row, find_rows, lone_letters
 from paraph.ink.signature import Pixels
 
 if TYPE_CHECKING:
@@ -22,26 +23,37 @@ SURE_LETTER, SURE_MARK, SURE_PIXEL, HANDWRITTEN_MARK = 0.5, 0.85, 0.6, 0.04
 CUT_ALLOWANCE = 0.35
 LONG_ROW, SHORT_TEXT = 6, 5
 MOST_ROWS = 60
+WORD_CONTEXT, SURE_WORD = (
+    4,
+    0.85,
+)  # around a lone letter, in its heights; and how much print makes a word, in their squares
 # In letter heights: the context that the network is shown, and how far a row may run on under the signature.
 CONTEXT, REACH, LONGEST_SAMPLE = 2, 25, 14
 
 
 def remove_print(marks: Marks) -> tuple[Marks, float]:
     """Also return the height of the printed letters, or 0 if there were none."""
-    marks, heights = _remove_rows(marks, find_rows(marks, fewest=3 if len(marks) > SHORT_TEXT else 2))
-    if not heights:
-        return marks, 0.0
-    # Where there is print, short words such as "By" are worth a look too.
-    tallest = max(heights)
-    marks, _ = _remove_rows(marks, [row for row in find_rows(marks, fewest=2) if row.height < 1.5 * tallest])
-    return marks, tallest
+    marks, heights = _remove_rows(marks, find_rows(marks, fewest=3 if len(marks) > SHORT_TEXT else 2), _is_print)
+    if heights:
+        # Where there is print, short words such as "By" are worth a look too.
+        short_words = [row for row in find_rows(marks, fewest=2) if row.height < 1.5 * max(heights)]
+        marks, _ = _remove_rows(marks, short_words, _is_print)
+    if len(marks) and (heights or _is_cut_from_text(marks)):
+        marks, lone_heights = _remove_rows(marks, lone_letters(marks), _is_in_word)
+        heights = heights or lone_heights
+    return marks, max(heights, default=0.0)
 
 
-def _remove_rows(marks: Marks, rows: list[Row]) -> tuple[Marks, list[float]]:
+def _is_cut_from_text(marks: Marks) -> bool:
+    """A crop that is only tight meets the signature's large marks. One from a letter meets small ones too."""
+    return bool((marks.at_edge & (marks.height > SMALLEST_LETTER) & (marks.height < len(marks.mask) / 4)).any())
+
+
+def _remove_rows(marks: Marks, rows: list[Row], is_print: Callable[[Marks, Row], bool]) -> tuple[Marks, list[float]]:
     printed, heights = np.zeros_like(marks.mask), []
     for row in rows[:MOST_ROWS]:
         on_outline = tuple(np.array([marks.contour(mark)[0, 0, ::-1] for mark in row.members]).T)
-        if not printed[on_outline].all() and _is_print(marks, row):
+        if not printed[on_outline].all() and is_print(marks, row):
             _mark_print(marks, row, printed)
             heights.append(row.height)
     return marks.erased(printed) if heights else marks, heights
@@ -59,6 +71,11 @@ def _is_print(marks: Marks, row: Row) -> bool:
     top, bottom = marks.top[row.members], marks.bottom[row.members]
     cut = (top.min() == 0 or bottom.max() == len(marks.mask)) and (bottom - top).max() < len(marks.mask) / 4
     return bool(chance > (SURE_SHORT_ROW if letters < LONG_ROW else SURE_ROW) - cut * CUT_ALLOWANCE)
+
+
+def _is_in_word(marks: Marks, row: Row) -> bool:
+    strip, _ = row.strip(marks.pixels, row.left - WORD_CONTEXT * row.height, row.right + WORD_CONTEXT * row.height)
+    return bool(strip[(_network()(strip[None, None])[0, 0] > SURE_MARK) & (strip > 0)].sum() > SURE_WORD * LETTER**2)
 
 
 def _mark_print(marks: Marks, row: Row, printed: Pixels) -> None:

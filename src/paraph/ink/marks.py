@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from paraph.ink.sides import Sides
 from paraph.ink.signature import STROKE_LEVEL, Pixels
 
-Box = tuple[int, int, int, int]
 Choice = NDArray[np.bool_]
 Numbers = NDArray[np.intp]
 NEIGHBOURS = np.ones((3, 3), np.uint8)
@@ -53,17 +53,23 @@ class Marks:
     def __len__(self) -> int:
         return len(self.left)
 
-    @property
+    @cached_property
     def pen(self) -> float:
         """Roughly the strokes' width: their area over half their outline."""
         return max(1.0, 1.8 * cv2.countNonZero(self.mask) / max(int(self.outline.sum()), 1))
 
     @cached_property
-    def box(self) -> Box:
+    def box(self) -> Sides:
         """Left, top, right and bottom around all marks."""
         return self.box_of(slice(None))
 
-    def box_of(self, chosen: Choice | slice) -> Box:
+    @cached_property
+    def at_edge(self) -> Choice:
+        """Which marks touch the image's edge."""
+        height, width = self.mask.shape
+        return (self.sides == [[0], [0], [width], [height]]).any(0)
+
+    def box_of(self, chosen: Choice | slice) -> Sides:
         lefts, tops, rights, bottoms = self.sides[:, chosen].tolist()
         return min(lefts), min(tops), max(rights), max(bottoms)
 

@@ -39,7 +39,7 @@ def darkness_of(grey: Pixels) -> Pixels:
     steps = cv2.morphologyEx(coarse, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     if steps.max() < SHARP_STEP * brightest:
         tone = cv2.resize(cv2.blur(coarse, (3, 3)), (width, height), interpolation=cv2.INTER_LINEAR)
-        return cv2.bitwise_not(cv2.divide(grey, tone, scale=255))
+        return cv2.bitwise_not(cv2.divide(grey, tone, tone, scale=255), tone)
     # A shadow's edge or a photo's dark surround must be followed pixel by pixel, or it would be left as a stroke.
     reach = cells * step // 2
     extended = cv2.copyMakeBorder(cv2.medianBlur(grey, 3), reach, reach, reach, reach, cv2.BORDER_REPLICATE)

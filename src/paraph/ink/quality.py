@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from paraph.errors import UnusableImage
+from paraph.ink.frames import is_bare_stamp
 from paraph.ink.marks import Marks
 from paraph.reasons import Reason
 
@@ -33,6 +34,10 @@ def require_signature(marks: Marks, *, letter_height: float, on_form: bool) -> N
     ):
         what = "only the lines of a form" if on_form else "no strokes of ink"
         raise UnusableImage("blank", f"The image is blank: it shows {what}. Check that the field was signed.")
+    if is_bare_stamp(marks):
+        raise UnusableImage(
+            "print_only", "The image shows a stamp but no handwriting. Check that the field was signed."
+        )
     left, top, right, bottom = marks.box
     if outline > LONGEST_OUTLINE * math.hypot(right - left, bottom - top):
         raise UnusableImage(
@@ -66,10 +71,10 @@ def _is_coarse(marks: Marks, diagonal: float, outline: int) -> bool:
 
 def _is_cut_off(marks: Marks, pen: float) -> bool:
     """A tight crop touches the tips and bends of strokes. A cut goes through them, at their full width."""
-    left, top, right, bottom = marks.box
-    height, width = marks.mask.shape
-    if min(left, width - right, top, height - bottom):
+    if not marks.at_edge.any():
         return False
+    height, width = marks.mask.shape
+    _, top, _, bottom = marks.box
     # A scrap of print at the edge is no cut stroke.
     marks = marks.without(marks.size < min((bottom - top) / 4, marks.size.max()))
     left, top, right, bottom = marks.box

@@ -42,7 +42,9 @@ class Row:
         zoom = min(4, int(step + 0.7) or 1)
         affine = np.array([[cos, -sin, origin[0]], [sin, cos, origin[1]]])
         fine = affine @ [[1 / zoom, 0, 0.5 / zoom - 0.5], [0, 1 / zoom, 0.5 / zoom - 0.5], [0, 0, 1]]
-        large = cv2.warpAffine(pixels, fine, (zoom * width, zoom * STRIP_HEIGHT), flags=cv2.WARP_INVERSE_MAP | 1)
+        large = cv2.warpAffine(
+            pixels, fine, (zoom * width, zoom * STRIP_HEIGHT), flags=cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
+        )
         strip = cv2.resize(large, (width, STRIP_HEIGHT), interpolation=cv2.INTER_AREA) * np.float32(1 / 255)
         y = origin[1] + sin * np.arange(width) + cos * np.arange(STRIP_HEIGHT)[:, None]
         strip[(y < -0.5) | (y > len(pixels) - 0.5)] = BEYOND_THE_EDGE
@@ -58,6 +60,19 @@ def find_rows(marks: Marks, *, fewest: int = 3) -> list[Row]:
     chains = _chains(marks, letters)
     rows = (_fit(marks, letters[chains == name], fewest) for name in (np.bincount(chains) >= fewest).nonzero()[0])
     return sorted((row for row in rows if row), key=lambda row: -len(row.members)) + _words(marks)
+
+
+def lone_letters(marks: Marks) -> list[Row]:
+    """Each small mark above or below the middle of the ink, as a row: the signature may hold the rest of its word."""
+    _, top, _, bottom = marks.box
+    is_outer = abs(marks.top + marks.bottom - top - bottom) > 0.4 * (bottom - top)
+    is_small = (marks.height > max(2 * SMALLEST_LETTER, 3 * marks.pen)) & (marks.height < 0.3 * (bottom - top))
+    letters = np.flatnonzero(is_outer & is_small & (marks.outline >= 3 * marks.height))
+    letters = letters[np.argsort(-marks.outline[letters], kind="stable")[:MOST_WORDS]]
+    return [
+        Row(np.array([mark]), marks.left[mark], marks.right[mark], marks.bottom[mark], 0, marks.height[mark])
+        for mark in letters
+    ]
 
 
 def _words(marks: Marks) -> list[Row]:

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from paraph.ink.frames import is_framed
 from paraph.ink.marks import NEIGHBOURS, Marks
 from paraph.ink.paper import darkness_of, edge_levels, stretch
 from paraph.ink.signature import Pixels
@@ -110,10 +111,8 @@ def _handwriting(layer: Marks, unprinted: Callable[[Marks], Marks]) -> float:
     """The length of an ink's large marks, once print is gone. Much print, or a frame round all else, counts against."""
     if not len(layer):
         return 0.0
-    rim = cv2.polylines(np.zeros_like(layer.mask), [cv2.convexHull(np.concatenate(layer.contours))], True, (255,))
-    framed = cv2.mean(cv2.dilate(layer.mask, NEIGHBOURS), rim)[0] > 0.7 * 255
     marks = unprinted(layer)
     # A stamp's frame is one long mark, but a form's box is gone by now, with a signature still inside.
-    framed = framed and marks.size.max(initial=0) > 0.8 * layer.size.max()
+    framed = marks.size.max(initial=0) > 0.8 * layer.size.max() and is_framed(layer)
     large = float(marks.outline @ np.minimum(marks.size / (0.1 * max(layer.mask.shape)), 1) ** 2)
     return large * float(marks.outline.sum() / layer.outline.sum()) * (0.05 if framed else 1)

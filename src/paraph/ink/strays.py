@@ -10,6 +10,7 @@ DUST, DUST_COVER = 100, 0.45
 COMPANY = 5
 MOST_STROKES, MOST_SAMPLED = 24, 200
 EDGE_CONTACT = 0.3
+CUT_LETTER, FEWEST_CUT_LETTERS = 0.15, 3
 # How far a mark may lie from the rest, in about the signature's heights: any mark, and more for its share of the ink.
 NEAR, FURTHER = 0.2, 4.0
 MINOR_SHARE, MOST_STRAY = 0.01, 0.3
@@ -56,14 +57,26 @@ def _in_company(marks: Marks, chosen: Numbers) -> Choice:
     return (marks.pixels[rows[:, :, None], columns[:, None]] * ~own).sum((1, 2)) >= 2 * 255
 
 
+def remove_cut_letters(marks: Marks) -> Marks:
+    """Several low marks along the top or bottom edge are what a crop left of a row of print."""
+    if np.count_nonzero(marks.at_edge) < FEWEST_CUT_LETTERS:
+        return marks
+    height = len(marks.mask)
+    low = marks.height < min(CUT_LETTER * height, marks.height.max() / 3)
+    rows = [low & (marks.top == 0), low & (marks.bottom == height)]
+    # A faint stroke that grazes the edge falls into low marks too, but into lower ones.
+    grazing = max(3, marks.pen, height / 75)
+    rows = [row for row in rows if np.count_nonzero(marks.height[row] > grazing) >= FEWEST_CUT_LETTERS]
+    return marks.without(np.any(rows, 0)) if rows else marks
+
+
 def remove_edge_marks(marks: Marks) -> Marks:
     """Marks that hug the image's edge: a scanner's border, or the tips of letters beyond the crop."""
-    height, width = marks.mask.shape
-    hugging = (marks.sides == [[0], [0], [width], [height]]).any(0)
-    if not hugging.any():
+    if not marks.at_edge.any():
         return marks
+    height, width = marks.mask.shape
     rim = marks.mask[0], marks.mask[-1], marks.mask[:, 0], marks.mask[:, -1]
-    hugging &= EDGE_CONTACT * marks.outline <= sum(map(np.count_nonzero, rim))
+    hugging = marks.at_edge & (EDGE_CONTACT * marks.outline <= sum(map(np.count_nonzero, rim)))
     for mark in np.flatnonzero(hugging).tolist():
         x, y = marks.contour(mark)[:, 0].T
         contact = np.count_nonzero((x == 0) | (y == 0) | (x == width - 1) | (y == height - 1))

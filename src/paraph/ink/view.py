@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 
 from paraph.images import Page
-from paraph.ink.marks import Box
+from paraph.ink.sides import Sides, moved, scaled
 from paraph.ink.signature import Pixels
 
 MOST_PIXELS, LONGEST_SIDE = 2_500_000, 4000
@@ -23,8 +23,8 @@ class View:
     step: int
 
     @classmethod
-    def of(cls, region: Page, box: Box | None = None) -> "View":
-        left, top, right, bottom = box or (0, 0, region.grey.shape[1], region.grey.shape[0])
+    def of(cls, region: Page, box: Sides | None = None) -> "View":
+        left, top, right, bottom = box or region.sides
         width, height = right - left, bottom - top
         step = math.ceil(max(math.sqrt(width * height / MOST_PIXELS), max(width, height) / LONGEST_SIDE))
         columns, rows = max(1, width // step), max(1, height // step)
@@ -36,6 +36,5 @@ class View:
 
         return cls(shrunk(region.grey), None if region.colour is None else shrunk(region.colour), left, top, step)
 
-    def to_region(self, box: Box) -> Box:
-        left, top, right, bottom = (side * self.step for side in box)
-        return self.left + left, self.top + top, self.left + right, self.top + bottom
+    def to_region(self, box: Sides) -> Sides:
+        return moved(scaled(box, self.step), self.left, self.top)

@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraph.images import Page
-from paraph.ink.locate.box import Box, area, clipped, scaled
+from paraph.ink.locate.box import Box
 from paraph.ink.locate.cells import boxes_in
 from paraph.ink.locate.view import LONG_SIDE, darkness, letter_heights, network_input, resized
+from paraph.ink.sides import area, clipped, scaled
 from paraph.ink.signature import Pixels
 
 if TYPE_CHECKING:

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraph.images import Page
-from paraph.ink.locate.box import Sides, clipped, moved, scaled, widened
 from paraph.ink.locate.view import resized
+from paraph.ink.sides import Sides, clipped, moved, scaled, widened
 from paraph.ink.signature import Pixels
 
 Chosen = NDArray[np.bool_]

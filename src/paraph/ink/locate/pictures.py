@@ -7,8 +7,9 @@ from PIL import Image, ImageDraw
 
 from paraph.errors import ParaphError
 from paraph.images import Page, open_document
-from paraph.ink.locate.box import Box, scaled
+from paraph.ink.locate.box import Box
 from paraph.ink.locate.extent import Extent
+from paraph.ink.sides import scaled
 
 MARK_COLOUR = "#d7263d"
 

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from paraph.errors import UnusableImage
 from paraph.images import Document, ImageSource, Page, open_document
 from paraph.ink.clean import clean
-from paraph.ink.locate.box import Box, Sides, area, clipped, moved, scaled
+from paraph.ink.locate.box import Box
 from paraph.ink.locate.crops import SPARSE_PAGE_PIXELS, is_crop
 from paraph.ink.locate.detect import detect
 from paraph.ink.locate.extent import Extent
 from paraph.ink.locate.view import LONG_SIDE
+from paraph.ink.sides import Sides, area, clipped, moved, scaled
 from paraph.ink.zone import Zone, checked_zone
 
 # The confidence that a box needs. Most pages have one signature, and few have it among the logos and notes at the top.

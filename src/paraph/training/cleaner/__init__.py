@@ -6,7 +6,7 @@ import numpy as np
 import torch
 
 from paraph.ink.rows import STRIP_HEIGHT
-from paraph.training.cleaner.network import WIDTH, train
+from paraph.training.cleaner.loop import WIDTH, train
 from paraph.training.cleaner.strips import handwriting, typed, typeset
 from paraph.training.export import export_onnx
 

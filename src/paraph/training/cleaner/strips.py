@@ -1,6 +1,5 @@
 """Strips of print and of handwriting, cut out by the same row finder that the product uses."""
 
-import csv
 import string
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,6 +15,7 @@ from paraph.ink.rows import Row, find_rows
 from paraph.progress import track
 from paraph.synthesis import Hand
 from paraph.training.degrade import as_bitonal_scan, with_other_pen
+from paraph.training.locator.labels import read_labels
 
 Strips = list[np.ndarray]
 
@@ -74,15 +74,12 @@ def typeset(fonts: Path, rng: np.random.Generator) -> Strips:
 
 def typed(corpora: Path, rng: np.random.Generator) -> Strips:
     """Long rows of real letters, away from their signatures."""
-    signed: dict[str, list[dict[str, str]]] = {}
-    with (corpora / "pages-train.csv").open(newline="") as file:
-        for entry in csv.DictReader(file):
-            signed.setdefault(entry["path"], []).extend([entry] if entry["top"] else [])
+    signed = read_labels(corpora / "pages-train.csv")
     strips = []
-    for path in track(rng.permutation(sorted(signed))[:PAGES], "Letters", total=PAGES):
-        page = 255 - np.asarray(Image.open(corpora / path).convert("L"))
-        for box in signed[path]:
-            page[int(box["top"]) : int(box["bottom"])] = 0
+    for path in track(rng.permutation(np.array(sorted(signed)))[:PAGES], "Letters"):
+        page = 255 - np.asarray(Image.open(path).convert("L"))
+        for _, top, _, bottom in signed[path]:
+            page[int(top) : int(bottom)] = 0
         height, width = page.shape
         for top in rng.uniform(0.2, 0.75, 3) * height:
             pixels = page[int(top) : int(top + height / 8), width // 8 : width * 5 // 8].copy()
