@@ -81,12 +81,17 @@ def claims_table(claims: Sequence[Claim], caption: str = "") -> Table:
 
 
 def check_unused(folder: Path) -> None:
-    """Make the folder, and refuse to overwrite earlier results. Call it before the long work, too."""
+    """Refuse to overwrite earlier results."""
     if folder.exists() and not folder.is_dir():
         raise ParaphError(f"{folder} is a file. Give a folder for the results.")
     for path in (folder / REPORT, folder / f"{RESULTS}.json", *folder.glob(f"{RESULTS}-*.csv")):
         if path.exists():
             raise ParaphError(f"{folder} already holds {path.name}. Choose another folder, or delete this one first.")
+
+
+def make_folder(folder: Path) -> None:
+    """Call it before the long work too, so that a bad folder fails first."""
+    check_unused(folder)
     folder.mkdir(parents=True, exist_ok=True)
 
 
@@ -100,7 +105,7 @@ def write_report(
     notes: Sequence[str] = (),
 ) -> Path:
     """Write every file, and return the page's path. `facts` say what was run, and `notes` what to beware of."""
-    check_unused(folder)
+    make_folder(folder)
     tables = [table for section in sections for table in section.tables]
     for table in tables:
         _write_csv(folder / f"{RESULTS}-{table.name}.csv", table)

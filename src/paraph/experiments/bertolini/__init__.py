@@ -11,14 +11,14 @@ from paraph.experiments.bertolini.claims import judge_claims
 from paraph.experiments.bertolini.outcome import error_rates
 from paraph.experiments.bertolini.protocol import BASE_REFERENCES, QUICK, Protocol, split_corpus
 from paraph.experiments.bertolini.study import Study, run_study
-from paraph.experiments.output import Cell, Section, check_unused, claims_table, write_report
+from paraph.experiments.output import Cell, Section, claims_table, make_folder, write_report
 from paraph.training.graphometric.trials import KINDS, Validation
 
 
 def reproduce(sources: Sequence[Path], out: Path, *, seed: int = 0, quick: bool = False) -> Path:
     """Write the report with its CSV and JSON files into `out`, and return the report's path."""
     samples = read_corpora(sources)
-    check_unused(out)
+    make_folder(out)
     protocol, rng = QUICK if quick else Protocol(), np.random.default_rng(seed)
     study = run_study(split_corpus(samples, protocol, rng), protocol, rng)
     return write_report(

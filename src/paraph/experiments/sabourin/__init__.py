@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from paraph.evaluation.corpus import read_corpora
-from paraph.experiments.output import Section, Table, check_unused, claims_table, write_report
+from paraph.experiments.output import Section, Table, claims_table, make_folder, write_report
 from paraph.experiments.sabourin.claims import judge_claims
 from paraph.experiments.sabourin.protocol import FULL, MOST_SAMPLES, QUICK
 from paraph.experiments.sabourin.sections import experiment_one, experiment_three, experiment_two
@@ -17,7 +17,7 @@ from paraph.experiments.sabourin.writers import Writers, draw_writers
 def reproduce(sources: Sequence[Path], out: Path, *, seed: int = 0, quick: bool = False) -> Path:
     """Run every experiment on writers drawn from `sources`, and return the report's path."""
     samples = read_corpora(sources)
-    check_unused(out)
+    make_folder(out)
     protocol, rng = QUICK if quick else FULL, np.random.default_rng(seed)
     writers = draw_writers(samples, protocol, rng)
     results = collect_votes(writers, protocol.repeats, rng)
