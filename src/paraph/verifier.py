@@ -163,11 +163,14 @@ def one_or_many(images: object) -> list:
     """A list, of a lone image too, in which each folder has given way to the images directly in it."""
     # Paths, bytes, arrays and files can be iterated, but are not lists of images.
     single = isinstance(images, str | bytes | bytearray | memoryview | np.ndarray) or hasattr(images, "read")
-    found: list = []
-    for each in images if isinstance(images, Iterable) and not single else [images]:
-        is_folder = isinstance(each, str | os.PathLike) and each != "" and Path(each).is_dir()  # Path("") is "."
-        found += images_at([Path(each)]) if is_folder else [each]
-    return found
+    given = images if isinstance(images, Iterable) and not single else [images]
+    return [image for each in given for image in _unfolded(each)]
+
+
+def _unfolded(image: object) -> list:
+    if isinstance(image, str | os.PathLike) and image != "":  # an empty name would pass for the current folder
+        return images_at([Path(image)]) if Path(image).is_dir() else [image]
+    return [image]
 
 
 def _policy_or(policy: Policy | None, default: Policy) -> Policy:
