@@ -54,7 +54,7 @@ class StoredTemplates:
         """Read many signers' templates in one query, ahead of need. Originals can be huge, so they wait."""
         with self.database.reading() as connection:
             rows = connection.execute(_FETCH_CACHED, {"ids": list(ids), "key": self.model.template_key})
-            return replace(self, at_hand={number: Material(name, True, data) for number, name, data in rows})
+            return replace(self, at_hand={row.id: Material(row.name, True, row.data) for row in rows})
 
     def fetch(self, ids: Collection[int]) -> dict[int, Material]:
         if self.at_hand.keys() >= set(ids):
