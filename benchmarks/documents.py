@@ -14,7 +14,7 @@ from paraph.images import MOST_BYTES
 from paraph.images.limits import MOST_PAGES
 from paraph.ink.locate.crops import is_crop
 from paraph.synthesis import Hand
-from tests.images.files import pdf
+from tests.images.files import deflated, pdf
 from tests.locate.documents import cheque, contract, photograph, signature
 
 
@@ -88,7 +88,14 @@ def _refusals(scratch):
     (scratch / "pages.pdf").write_bytes(pdf(pages=20 * MOST_PAGES))
     with (scratch / "bytes.tif").open("wb") as file:
         file.truncate(8 * MOST_BYTES)
-    for name, file in ("900 megapixels", "pixels.png"), ("10,000 pages", "pages.pdf"), ("2 GB", "bytes.tif"):
+    paths = deflated("/Subtype/Form", "0 0 m 9 9 l S\n" * 2_000_000)
+    (scratch / "paths.pdf").write_bytes(pdf("/F Do", page="/Resources<</XObject<</F 5 0 R>>>>", objects=[paths]))
+    for name, file in {
+        "900 megapixels": "pixels.png",
+        "10,000 pages": "pages.pdf",
+        "2 GB": "bytes.tif",
+        "6 million drawing instructions": "paths.pdf",
+    }.items():
         measure(f"Refuse: {name}", lambda file=file: _refused(scratch / file))
         measure(
             f"paraph locate refuses {name}",

@@ -93,6 +93,11 @@ def test_a_form_counts_only_where_it_is_placed_and_may_place_itself():
     assert read(pdf("/F Do 0 0 m 99 50 l S", page=FORM, objects=[placing(1, 5)])).grey.min() < 128
 
 
+def test_text_that_looks_like_a_placement_is_no_fault():
+    words = "BT (and/or(s) Does /#zz Do /\xff Do /#00 Do) Tj ET 0 0 m 99 50 l S"
+    assert read(pdf(words, page=FORM, objects=[PATHS])).grey.min() < 128
+
+
 def test_too_many_bytes_are_refused(tmp_path):
     with (tmp_path / "huge.png").open("wb") as file:
         file.truncate(MOST_BYTES + 1)

@@ -3,7 +3,7 @@
 import math
 import threading
 from contextlib import ExitStack, closing
-from typing import IO
+from typing import IO, BinaryIO, cast
 
 import numpy as np
 import pikepdf
@@ -28,7 +28,7 @@ class PdfFile:
             self._pdf = stack.enter_context(closing(_opened(file)))
             self.page_count = len(self._pdf)
             check_pages(self.page_count)
-            self._structure = stack.enter_context(pikepdf.open(file))
+            self._structure = stack.enter_context(pikepdf.open(cast(BinaryIO, file)))
             self._pdf.init_forms()
             self._opened = stack.pop_all()
 

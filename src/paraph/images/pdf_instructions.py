@@ -4,6 +4,7 @@ import re
 import string
 from collections import Counter
 from collections.abc import Iterable
+from urllib.parse import unquote
 
 import pikepdf
 from pikepdf import Dictionary, Object, Stream
@@ -15,7 +16,7 @@ BYTES_PER_INSTRUCTION = 32  # a stream counts for no fewer instructions than thi
 _KINDS = bytes(
     ord("a" if chr(byte) in string.ascii_letters else " " if byte in b"\0\t\n\f\r )]>" else ".") for byte in range(256)
 )
-_PLACEMENT = re.compile(rb"(/[^\s/]*+)\s++Do")
+_PLACEMENT = re.compile(rb"(/[^\s/]++)\s++Do")
 
 
 def check_page(page: pikepdf.Page) -> None:
@@ -68,7 +69,7 @@ class _Tally:
         resources = holder.get("/Resources")
         if isinstance(objects := _at(resources, "/XObject"), Dictionary):
             for name, times in placed.items():
-                if isinstance(stream := objects.get(Object.parse(name)), Stream):
+                if isinstance(stream := objects.get(unquote(name.replace(b"#", b"%"))), Stream):
                     self._place(stream, holder, times)
         self._waiting += _streams(_at(resources, "/Pattern"))
         for state in _members(_at(resources, "/ExtGState")):
