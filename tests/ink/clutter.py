@@ -161,6 +161,14 @@ def patterned(image):
     return ImageChops.multiply(in_colour(image), Image.fromarray(paper.astype(np.uint8)))
 
 
+def on_tint_with_white_pattern(image):
+    y, x = np.indices(image.size[::-1])
+    tint = np.where(((x + y) % 14 < 2) | ((x - y) % 14 < 2), 235, 195) + np.random.default_rng(0).normal(0, 6, x.shape)
+    return ImageChops.multiply(
+        image.point(lambda level: 110 + level * 145 // 255), Image.fromarray(tint.clip(0, 255).astype(np.uint8))
+    )
+
+
 @drawing
 def seal(pen, left, top, right, bottom, width, height, *, round_frame=True):
     x, y = left + 0.65 * (right - left), (top + bottom) / 2
@@ -243,6 +251,7 @@ FORMS = {
     "unevenly pressed": unevenly_pressed,
     "blue ink in shadow": lambda image: ImageChops.multiply(in_colour(image), shadow(blank(image)).convert("RGB")),
     "patterned paper": patterned,
+    "white pattern": on_tint_with_white_pattern,
     "red stamp": stamped,
     "blue stamp": partial(stamped, ink="#181818", stamp="#3850d0", round_frame=False),
     "violet stamp": partial(stamped, ink="#181818", stamp="#8040b8"),

@@ -10,7 +10,6 @@ from paraph.ink.ruling import Line, erase_lines, hidden_teeth
 from paraph.ink.signature import Pixels
 
 FEWEST_BARS, MOST_BARS = 4, 300
-BAR_CODE = 10
 FULL_BAR = 0.85
 
 
@@ -24,7 +23,7 @@ def remove_bars(marks: Marks) -> Marks:
         return marks
     upright = bool(2 * np.count_nonzero((height > width)[bars]) > len(bars))
     x, y = (marks.left + marks.right - 1) / 2, (marks.top + marks.bottom - 1) / 2
-    across, along, length = (x, y, height) if upright else (y, x, width)
+    across, along, length, breadth = (x, y, height, width) if upright else (y, x, width, height)
     bars = bars[(height > width)[bars] == upright]
     alike = abs(length - length[bars, None]) <= 1 + length / 40
     alike &= abs(along - along[bars, None]) <= 1 + 0.05 * abs(across - across[bars, None])
@@ -32,10 +31,11 @@ def remove_bars(marks: Marks) -> Marks:
     free = bars[group[bars]]
     if len(free) < FEWEST_BARS:
         return marks
-    if len(free) >= BAR_CODE and np.median(np.diff(np.sort(across[free]))) < length[free[0]] / 2:
+    # Unlike a bar code, a comb leaves room to write between its teeth.
+    if np.median(np.diff(np.sort(across[free]))) < min(length[free[0]] / 2, 6 * np.median(breadth[free])):
         middle = Line(not upright, 0, 0, 0, max(marks.mask.shape), length[free[0]]).through(across[free], along[free])
         return marks.erased(_bar_code(marks.mask, middle, across[free]))
-    chosen = group if len(free) >= BAR_CODE else np.isin(np.arange(len(marks)), free)
+    chosen = np.isin(np.arange(len(marks)), free)
     teeth = [Line(True, x[bar], 0, marks.top[bar], marks.bottom[bar], width[bar]) for bar in free if upright]
     return erase_lines(marks.without(chosen), hidden_teeth(marks, teeth))
 

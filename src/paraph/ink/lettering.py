@@ -23,12 +23,10 @@ SURE_LETTER, SURE_MARK, SURE_PIXEL, HANDWRITTEN_MARK = 0.5, 0.85, 0.6, 0.04
 CUT_ALLOWANCE = 0.35
 LONG_ROW, SHORT_TEXT = 6, 5
 MOST_ROWS = 60
-WORD_CONTEXT, SURE_WORD = (
-    4,
-    0.85,
-)  # around a lone letter, in its heights; and how much print makes a word, in their squares
 # In letter heights: the context that the network is shown, and how far a row may run on under the signature.
 CONTEXT, REACH, LONGEST_SAMPLE = 2, 25, 14
+# Around a lone letter: how far to look, and the area of print that makes it part of a word.
+WORD_CONTEXT, SURE_WORD = 4, 0.85
 
 
 def remove_print(marks: Marks) -> tuple[Marks, float]:

@@ -12,6 +12,7 @@ FULL_INK_QUANTILE = 0.85
 LEAST_CONTRAST = 20
 # In standard deviations of the paper's grain: the least contrast of ink, and where a stroke may begin.
 GRAIN_CONTRAST, GRAIN_START = 6.0, 2.0
+COARSE_GRAIN = 12
 PATTERN_COVER, BEYOND_PATTERN = 0.08, 1.4
 CELLS_ACROSS = 48
 WIDEST_BLOT = 60  # pixels; in larger images, a fifth of their side
@@ -69,9 +70,11 @@ def edge_levels(darkness: Pixels, *, ignoring: Pixels | None = None) -> Levels:
     def full_ink(first_level: int) -> int:
         return int(up_to.searchsorted(total - (1 - FULL_INK_QUANTILE) * beyond(first_level)))
 
-    # Only the light side of the paper's peak is free of ink, so that is where its grain is measured.
-    light, paper = up_to.searchsorted([0.16 * total, 0.5 * total]).tolist() if up_to[63] > total / 2 else (0, 0)
-    grain = paper - light
+    # Only the light side of the paper's peak is free of ink, so that is where its grain is measured. A very wide
+    # light side is rather a white margin or a white pattern on a tint, and then the dark side tells better.
+    is_paper = up_to[63] > total / 2
+    light, paper, dark = up_to.searchsorted([0.16 * total, 0.5 * total, 0.84 * total]).tolist() if is_paper else [0] * 3
+    grain = min(paper - light, max(dark - paper, COARSE_GRAIN))
     split = max(_otsu(counts), paper + 4 * grain + 1)
     start, full = paper + GRAIN_START * grain, full_ink(split)
     darker = int(paper + BEYOND_PATTERN * (full - paper)) + 1
