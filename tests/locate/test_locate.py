@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from images.files import saved
 from locate.documents import cheque, contract, photograph, sign, signature
-from PIL import Image, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 
 import paraph
 from paraph.ink.find import find_ink
@@ -64,6 +64,16 @@ def test_a_sheet_of_specimens_is_not_one_signature():
     places = [sign(sheet, signature(seed), 400 + 300 * seed, 700 + 900 * seed) for seed in range(3)]
     boxes = sorted(paraph.locate(sheet), key=lambda box: box.top)
     assert all(overlap(box.sides, place) > 0.7 for box, place in zip(boxes, places, strict=True))
+
+
+def test_signatures_on_close_lines_are_told_apart():
+    page, places = contract()[0], []
+    for seed in range(4):
+        line = 2900 + 140 * seed
+        ImageDraw.Draw(page).line((1350, line, 2100, line), 0, 3)
+        places.append(sign(page, signature(seed).resize((620, 145)), 1380 + 20 * seed, line + 20))
+    boxes = sorted(paraph.locate(page), key=lambda box: box.top)
+    assert all(overlap(box.sides, place) > 0.6 for box, place in zip(boxes, places, strict=True))
 
 
 def test_a_crop_is_its_own_box():

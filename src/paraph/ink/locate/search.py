@@ -14,7 +14,8 @@ from paraph.ink.sides import Sides, area, clipped, moved, scaled
 from paraph.ink.zone import Zone, checked_zone
 
 # The confidence that a box needs. Most pages have one signature, and few have it among the logos and notes at the top.
-IN_ZONE, BEST_ON_PAGE, FURTHER, BEYOND_DOUBT = 0.3, 0.5, 0.7, 0.9
+IN_ZONE, BEST_ON_PAGE, FURTHER = 0.3, 0.65, 0.8
+BEST_IN_HEADING, BEYOND_DOUBT = 0.9, 0.95
 HEADING_SHARE = 0.2
 UNJUDGED = 0.5
 CLOSE_UP_SHARE = 0.3
@@ -99,7 +100,7 @@ def _signatures_in(region: Page) -> list[Box]:
 
 def _is_sure(box: Box, rank: int, page: Page) -> bool:
     if (box.top + box.bottom) / 2 < HEADING_SHARE * len(page.grey):
-        return box.confidence >= BEYOND_DOUBT
+        return box.confidence >= (BEYOND_DOUBT if rank else BEST_IN_HEADING)
     return box.confidence >= (FURTHER if rank else BEST_ON_PAGE)
 
 

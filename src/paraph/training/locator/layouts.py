@@ -9,13 +9,15 @@ PAGE_WIDTH = 860
 
 
 def generated_sheet(marks: Marks, rng: np.random.Generator) -> Sheet:
-    layout = pick(rng, [_letter, _letter, _form, _form, _cheque, _cheque, _cheque, _envelope, _specimens])
+    layout = pick(rng, [_letter, _letter, _minutes, _form, _form, _cheque, _cheque, _cheque, _envelope, _specimens])
     shape = (rng.integers(480, 560), SIDE) if layout in (_cheque, _envelope) else (SIDE, PAGE_WIDTH)
     pen = Pen(Sheet(np.zeros(shape, np.uint8)), marks, rng)
     layout(pen)
     if rng.random() < 0.25:
         x, y = pick(rng, pen.sheet.boxes)[2:] if pen.sheet.boxes else (400, 400)
         pen.stamp(x + rng.normal(0, 90), y + rng.normal(-30, 90))
+    if rng.random() < 0.3:
+        pen.scribble(*rng.uniform(0, pen.sheet.dark.shape[::-1]))
     return pen.sheet
 
 
@@ -25,8 +27,25 @@ def signed_anew(sheet: Sheet, marks: Marks, rng: np.random.Generator) -> Sheet:
     for left, top, right, bottom in np.array(sheet.boxes, int).reshape(-1, 4):
         pen.sheet.dark[max(0, top - 3) : bottom + 3, max(0, left - 3) : right + 3] = 0
     for left, top, right, bottom in sheet.boxes:
-        pen.sign(left, bottom - 8, (right - left) * rng.uniform(0.8, 1.3), (bottom - top) * rng.uniform(1, 1.5))
+        size = rng.uniform(0.55, 1.3)
+        pen.sign(left, bottom - 8, (right - left) * size, (bottom - top) * size * rng.uniform(1, 1.5))
+    if rng.random() < 0.5:
+        pen.note(rng.uniform(0, 0.8) * sheet.dark.shape[1], rng.uniform(0.1, 1) * len(sheet.dark))
     return pen.sheet
+
+
+def signed_by_many(sheet: Sheet, marks: Marks, rng: np.random.Generator) -> Sheet:
+    """The upper part of a real page, above columns of signatures."""
+    end = max(0, int(min([0.6 * len(sheet.dark), *(top - 3 for _, top, _, _ in sheet.boxes)])))
+    pen = Pen(Sheet(sheet.dark.copy()), marks, rng)
+    pen.sheet.dark[end:] = 0
+    _signature_columns(pen, end, rng.uniform(14, 22))
+    return pen.sheet
+
+
+def _minutes(pen: Pen) -> None:
+    size = pen.rng.uniform(14, 23)
+    _signature_columns(pen, pen.text(90, pen.rng.uniform(100, 400), 680, size, lines=6), size)
 
 
 def _letter(pen: Pen) -> None:
@@ -40,8 +59,8 @@ def _letter(pen: Pen) -> None:
         if pen.rng.random() < 0.6:
             pen.label(pen.marks.closings, x, y + size, size)
         _signature_field(pen, x, y + between(70, 170), between(140, 340), size)
-    if pen.rng.random() < 0.3:
-        pen.write(between(300, 500), between(150, 230), 350, between(25, 45))
+    if pen.rng.random() < 0.6:
+        pen.note(between(250, 650), between(120, 300))
 
 
 def _form(pen: Pen) -> None:
@@ -106,6 +125,27 @@ def _specimens(pen: Pen) -> None:
     between = pen.rng.uniform
     for place in pen.rng.permutation(10)[: pen.rng.integers(1, 7)]:
         pen.sign(30 + 420 * (place % 2) + between(0, 40), 190 + 215 * (place // 2), between(120, 370), 160)
+
+
+def _signature_columns(pen: Pen, top: float, size: float) -> None:
+    """Lines so close that the signatures on them may touch, each perhaps with a typed name and a date."""
+    between, chance = pen.rng.uniform, pen.rng.random
+    width, pitch, room = between(150, 330), between(34, 85), pen.sheet.dark.shape[1]
+    is_ruled, is_named, is_dated, has_by = chance(4) < (0.7, 0.65, 0.2, 0.2)
+    lefts = [between(50, 100), between(130, 190) + width] if chance() < 0.4 else [between(50, max(60, room - 380))]
+    for x in lefts:
+        for y in np.arange(top + between(60, 90), len(pen.sheet.dark) - 20, pitch)[: pen.rng.integers(2, 7)]:
+            if is_ruled:
+                pen.rule(x, x + width, y)
+            if is_named and pitch > 2.2 * size:
+                pen.text(x, y, width * between(0.45, 0.9), size, lines=1 + (pitch > 65 and chance() < 0.5))
+            if has_by:
+                pen.text(x - 45, y - size, 40, size)
+            if is_dated and len(lefts) == 1:
+                pen.figures(x + width + between(15, 60), y, between(26, 42))
+            if chance() < 0.92:
+                height = min(80, pitch * between(0.75, 1.25))
+                pen.sign(x + between(-10, 30), y - between(0, 6), width * between(0.7, 1.1), height)
 
 
 def _filled_field(pen: Pen, left: float, right: float, y: float, size: float, box_height: float) -> None:

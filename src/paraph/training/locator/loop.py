@@ -6,22 +6,23 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from paraph.errors import ParaphError
 from paraph.evaluation.corpus import read_corpus
 from paraph.images import open_document
 from paraph.ink.signature import Pixels
 from paraph.progress import track
 from paraph.synthesis import Hand
 from paraph.training.export import export_onnx
+from paraph.training.locator.labels import read_labels
 from paraph.training.locator.marks import Marks, cut_out
 from paraph.training.locator.network import LocatorNetwork, locator_loss
-from paraph.training.locator.pages import read_labels, read_sheet
+from paraph.training.locator.pages import read_sheet, signatures_on
+from paraph.training.locator.sheet import Sheet
 from paraph.training.locator.windows import HEIGHT, WIDTH, Windows
-from paraph.training.muon import Muon
+from paraph.training.optimiser import Optimiser
 
 BATCH = 12
 RATE = 6e-3
-WARM_UP_STEPS = 40
-DECAY_SHARE = 0.6
 SIGNATURES_PER_CORPUS = 300
 GENERATED_HANDS = 150
 
@@ -31,21 +32,25 @@ def train_locator(pages: Path, corpora: Sequence[Path], out: Path, *, steps: int
     rng = np.random.default_rng(seed)
     torch.manual_seed(seed)
     labels = [each for number, each in enumerate(read_labels(pages).items(), 1) if not hold_out or number % hold_out]
+    if not labels:
+        raise ParaphError("--hold-out 1 leaves no page to learn from. Give 0, or 2 or more.")
     out.parent.mkdir(parents=True, exist_ok=True)
     sheets = [read_sheet(path, boxes) for path, boxes in track(labels, "Reading pages")]
     network = LocatorNetwork()
-    _fit(network, Windows(sheets, _marks(corpora, rng), rng), steps)
+    _fit(network, Windows(sheets, _marks(sheets, corpora, rng), rng), steps)
     export_onnx(network, torch.zeros(1, 1, HEIGHT, WIDTH), out, any_size=True)
 
 
-def _marks(corpora: Sequence[Path], rng: np.random.Generator) -> Marks:
+def _marks(sheets: Sequence[Sheet], corpora: Sequence[Path], rng: np.random.Generator) -> Marks:
     hands = [Hand(int(seed)) for seed in rng.integers(2**31, size=GENERATED_HANDS)]
     generated = [cut_out(np.asarray(hand.genuine(0).convert("L"))) for hand in hands]
     real = [_signatures(corpus, rng) for corpus in corpora]
     # Long, flat signatures are mostly names written out; in a row, they pass for a line of handwriting.
     sources = [generated, *real]
     cursive = [each for source in sources for each in sorted(source, key=len)[:60] if each.shape[1] > 2.5 * len(each)]
-    return Marks(sources, cursive, rng)
+    # The pages' own signatures are drawn nearly half of the time, since they are of the kind to be found.
+    labelled = [mark for sheet in sheets for mark in signatures_on(sheet)]
+    return Marks(sources + ([labelled] * (len(sources) // 2 + 1) if labelled else []), cursive, rng)
 
 
 def _signatures(corpus: Path, rng: np.random.Generator) -> list[Pixels]:
@@ -58,23 +63,12 @@ def _signatures(corpus: Path, rng: np.random.Generator) -> list[Pixels]:
 
 def _fit(network: LocatorNetwork, windows: Windows, steps: int) -> None:
     network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
-    kernels = [each for each in network.parameters() if each.ndim == 4 and each is not network.head.weight]
-    rest = [each for each in network.parameters() if each.ndim < 4 or each is network.head.weight]
-    optimisers = [Muon(kernels, RATE, weight_decay=0.1), torch.optim.AdamW(rest, RATE / 2, weight_decay=0.01)]
-
-    def pace(step: int) -> float:
-        return min((step + 1) / WARM_UP_STEPS, 1, (steps - step) / (DECAY_SHARE * steps))
-
-    schedules = [torch.optim.lr_scheduler.LambdaLR(optimiser, pace) for optimiser in optimisers]
-    for _ in track(range(steps), "Training"):
+    optimiser = Optimiser(network, steps=steps, rate=RATE, weight_decay=0.1)
+    for step in track(range(steps), "Training"):
         batch = [windows.draw() for _ in range(BATCH)]
         views = torch.from_numpy(np.stack([window.view for window in batch]))[:, None]
         cells = network(views.contiguous(memory_format=torch.channels_last))
-        network.zero_grad()
-        locator_loss(cells, torch.from_numpy(np.stack([window.targets for window in batch]))).backward()
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 5.0)
-        for optimiser, schedule in zip(optimisers, schedules, strict=True):
-            optimiser.step()
-            schedule.step()
+        targets = torch.from_numpy(np.stack([window.targets for window in batch]))
+        optimiser.descend(locator_loss(cells, targets), step)
         for window, logits in zip(batch, cells[:, 0].detach().numpy(), strict=True):
             windows.remember(window, logits)

@@ -36,15 +36,15 @@ class LocatorNetwork(nn.Module):
         self.stem = nn.Sequential(*_layer(1, 24, size=8, stride=4))
         self.strokes, self.words, self.layout = _Stage(24, 48, 1), _Stage(48, 64, 2), _Stage(64, 72, 3)
         self.from_layout, self.from_words = nn.Conv2d(72, 64, 1), nn.Sequential(*_layer(64, 48))
-        self.head = nn.Conv2d(48, 5, 3, padding=1)
-        nn.init.normal_(self.head.weight, std=0.003)
+        self.merge, self.head = nn.Sequential(*_layer(48, 24)), nn.Conv2d(24, 5, 1)
+        nn.init.normal_(self.head.weight, std=0.02)
         self.head.bias = nn.Parameter(torch.tensor([-4.5, 2.0, 1.0, 2.0, 1.0]))
 
     def forward(self, views: Tensor) -> Tensor:
         strokes = self.strokes(self.stem(views))
         words = self.words(strokes)
         words = words + _doubled(self.from_layout(self.layout(words)))
-        cells = self.head(strokes + _doubled(self.from_words(words)))
+        cells = self.head(self.merge(strokes + _doubled(self.from_words(words))))
         return torch.cat([cells[:, :1], CELL * cells[:, 1:].clamp(max=5).exp()], 1)
 
 

@@ -3,35 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from paraph.errors import ParaphError
+import cv2
+import numpy as np
+
 from paraph.images import open_document
 from paraph.ink.locate.view import darkness, resized
-from paraph.tables import read_rows
+from paraph.ink.signature import Pixels
+from paraph.training.locator.marks import SIGNATURE_SIDE
 from paraph.training.locator.sheet import SIDE, Sheet
-
-SIDES = "left", "top", "right", "bottom"
-
-
-def read_labels(manifest: Path) -> dict[Path, list[list[float]]]:
-    """Each page's boxes. A row with an empty box lists a page that has no signature."""
-    labels: dict[Path, list[list[float]]] = {}
-    for row in read_rows(manifest, ["path", *SIDES]):
-        boxes = labels.setdefault(manifest.parent / row.cells["path"], [])
-        if any(cells := [row.cells[side] for side in SIDES]):
-            boxes.append(_box(cells, f"{manifest}, line {row.line}"))
-    if not labels:
-        raise ParaphError(f"{manifest} lists no pages. Add a row for each signature.")
-    return labels
-
-
-def _box(cells: Sequence[str], where: str) -> list[float]:
-    try:
-        left, top, right, bottom = map(float, cells)
-        if left < right and top < bottom:
-            return [left, top, right, bottom]
-    except ValueError:
-        pass
-    raise ParaphError(f"{where}: give left, top, right and bottom in pixels, or leave all four empty.")
 
 
 def read_sheet(path: Path, boxes: Sequence[Sequence[float]]) -> Sheet:
@@ -40,3 +19,18 @@ def read_sheet(path: Path, boxes: Sequence[Sequence[float]]) -> Sheet:
     factor = SIDE / max(page.grey.shape) / page.scale
     scaled = [(left * factor, top * factor, right * factor, bottom * factor) for left, top, right, bottom in boxes]
     return Sheet(darkness(resized(page.grey, SIDE)), scaled)
+
+
+def signatures_on(sheet: Sheet) -> list[Pixels]:
+    """What each box holds, without the letters that its edge cuts, which would give the edge away."""
+    count, labels = cv2.connectedComponents((sheet.dark > 60).view(np.uint8))
+    areas, signatures = np.bincount(labels.ravel()), []
+    for left, top, right, bottom in np.array(sheet.boxes, int).reshape(-1, 4).clip(0):
+        within = labels[top:bottom, left:right]
+        inside = np.bincount(within.ravel(), minlength=count)
+        is_kept = (inside > 0.9 * areas) | (inside > 150)
+        is_kept[0] = False
+        if is_kept.any():
+            kept = cv2.dilate(is_kept.view(np.uint8)[within], np.ones((3, 3), np.uint8))
+            signatures.append(resized(sheet.dark[top:bottom, left:right] * kept, SIGNATURE_SIDE))
+    return signatures

@@ -26,7 +26,7 @@ class Pen:
 
     def __init__(self, sheet: Sheet, marks: Marks, rng: np.random.Generator) -> None:
         self.sheet, self.marks, self.rng = sheet, marks, rng
-        self._lines, self._print_tone = pick(rng, marks.lines), rng.uniform(0.6, 1)
+        self._lines, self._print_tone = pick(rng, marks.lines), rng.uniform(0.6, 1.6)
 
     def label(self, stock: list[Pixels], x: float, y: float, height: float) -> float:
         """Print one of `stock`, and return where it ends."""
@@ -70,19 +70,39 @@ class Pen:
             if not joined:
                 return
 
-    def sign(self, x: float, y: float, width: float, height: float) -> tuple[float, float, float, float]:
-        """Add a signature no larger than `width` by `height`, and return its box."""
+    def note(self, x: float, y: float) -> None:
+        """A reader's remark: a few slanting rows of handwriting."""
+        width, height = self.rng.uniform(110, 340), self.rng.uniform(24, 44)
+        rows = self.rng.integers(1, 5)
+        slip = Pen(Sheet(np.zeros((round((rows + 0.5) * height), round(width)), np.uint8)), self.marks, self.rng)
+        for row in range(1, rows + 1):
+            if self.rng.random() < 0.25:
+                slip.figures(self.rng.uniform(0, 30), row * height, height)
+            else:
+                slip.write(self.rng.uniform(0, 30), row * height, width, height)
+        self._place(_tilted(slip.sheet.dark, self.rng.normal(8, 14)), x, y, self.rng.uniform(1, 2))
+
+    def scribble(self, x: float, y: float) -> None:
+        """A ring, a tick or a stroke across the page."""
+        turn = np.linspace(0, self.rng.uniform(1, 7), 40) + self.rng.uniform(0, 7)
+        path = np.column_stack([np.cos(turn), np.sin(turn)]) @ self.rng.normal(0, self.rng.uniform(15, 110), (2, 2))
+        points = (path - path[0] + (x, y)).astype(np.int32)
+        cv2.polylines(self.sheet.dark, [points], False, (self.rng.uniform(130, 255),), int(self.rng.integers(1, 3)))
+
+    def sign(self, x: float, y: float, width: float, height: float) -> None:
+        """Add a signature no larger than `width` by `height`."""
         rng = self.rng
         mark = pick(rng, pick(rng, self.marks.signatures))
-        if rng.random() < 0.35:
-            mark = _tilted(mark, rng.normal(6, 11))
+        if rng.random() < 0.35 and width < 4 * height:
+            mark = _tilted(mark, rng.normal(5, 10))
         if rng.random() < 0.3:
             mark = np.asarray(cv2.dilate(mark, np.ones((2, 2), np.uint8)))
-        mark = _scaled(mark, min(width / mark.shape[1], height / len(mark)))
+        # A signer fills a low field by writing flatter, not only smaller.
+        down = min(width / mark.shape[1] * rng.uniform(0.85, 1.3), height / len(mark))
+        mark = _scaled(mark, min(width / mark.shape[1], down * rng.uniform(1, 1.7)), down)
         x = np.clip(x, 0, self.sheet.dark.shape[1] - mark.shape[1])
         y = np.clip(y + rng.uniform(-0.1, 0.3) * len(mark), len(mark), len(self.sheet.dark))
-        self.sheet.boxes.append(self._place(mark, x, y, rng.uniform(0.5, 1.4)))
-        return self.sheet.boxes[-1]
+        self.sheet.boxes.append(self._place(mark, x, y, rng.uniform(0.6, 1.6)))
 
     def _place(self, mark: Pixels, x: float, y: float, tone: float) -> tuple[float, float, float, float]:
         left, top = max(0, round(x)), max(0, round(y) - len(mark))
@@ -92,9 +112,10 @@ class Pen:
         return left, top, left + mark.shape[1], top + len(mark)
 
 
-def _scaled(mark: Pixels, factor: float) -> Pixels:
-    size = max(1, round(mark.shape[1] * factor)), max(1, round(len(mark) * factor))
-    return np.asarray(cv2.resize(mark, size, interpolation=cv2.INTER_AREA if factor < 0.45 else cv2.INTER_LINEAR))
+def _scaled(mark: Pixels, across: float, down: float | None = None) -> Pixels:
+    down = down or across
+    size = max(1, round(mark.shape[1] * across)), max(1, round(len(mark) * down))
+    return np.asarray(cv2.resize(mark, size, interpolation=cv2.INTER_AREA if down < 0.45 else cv2.INTER_LINEAR))
 
 
 def _tilted(mark: Pixels, degrees: float) -> Pixels:
