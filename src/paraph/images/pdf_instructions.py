@@ -69,8 +69,8 @@ class _Tally:
         resources = holder.get("/Resources")
         if isinstance(objects := _at(resources, "/XObject"), Dictionary):
             for name, times in placed.items():
-                if isinstance(stream := objects.get(unquote(name.replace(b"#", b"%"))), Stream):
-                    self._place(stream, holder, times)
+                if isinstance(part := objects.get(unquote(name.replace(b"#", b"%"))), Stream):
+                    self._place(part, holder, times)
         self._waiting += _streams(_at(resources, "/Pattern"))
         for state in _members(_at(resources, "/ExtGState")):
             self._waiting += _streams(_at(state, "/SMask", "/G"))
