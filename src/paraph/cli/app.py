@@ -19,6 +19,7 @@ EXTRAS = {
     "torch": "train",
     "onnx": "train",
     "onnxscript": "train",
+    "skimage": "train",
     "dask": "cluster",
     "distributed": "cluster",
     "psycopg": "postgresql",

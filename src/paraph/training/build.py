@@ -29,9 +29,10 @@ def train_model(
     options: Mapping[str, str] | None = None,
 ) -> None:
     """Learn from four fifths of each corpus's signers, and calibrate on the rest."""
-    fit = import_module(f"paraph.training.{name.replace('-', '_')}").fit
+    trainer = import_module(f"paraph.training.{name.replace('-', '_')}")
     check_unused(folder)
     seen = load_model(name, start).seen_images().tolist() if start else []
+    trainer.read_options(options or {}, steps, start)  # a typing slip should not wait for the corpora
     corpora = [read_corpus(source) for source in sources]
     splits = [hold_out(load_signers(samples, source.name)) for source, samples in zip(sources, corpora, strict=True)]
     learning, held_out = zip(*splits, strict=True)
@@ -42,7 +43,7 @@ def train_model(
         )
     folder.mkdir(parents=True, exist_ok=True)
     job = Job(learning, held_out, folder, seed, steps, start, options or {})
-    fit(job)
+    trainer.fit(job)
     method = load_method(name, folder)
     trials = list(run_trials(method, held_out, similarity_of(method), seed=seed))
     seen += [image_digest(sample.path) for samples in corpora for sample in samples]

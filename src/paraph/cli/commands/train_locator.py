@@ -11,7 +11,7 @@ from paraph.cli import options
 @click.option(
     "--signatures", type=options.PATH, multiple=True, metavar="CORPUS", help="To put on generated pages; repeatable."
 )
-@options.steps(3200)
+@options.steps(8400)
 @click.option("--hold-out", type=options.COUNT, default=0, metavar="N", help="Leave every Nth page out, to measure on.")
 @options.seed
 def train_locator(pages: Path, out: Path, signatures: tuple[Path, ...], steps: int, hold_out: int, seed: int) -> None:

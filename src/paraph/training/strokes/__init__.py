@@ -2,6 +2,8 @@
 
 import hashlib
 import shutil
+from collections.abc import Mapping
+from pathlib import Path
 
 import torch
 from safetensors.numpy import save
@@ -26,9 +28,12 @@ FINE_TUNING_STEPS, FINE_TUNING_RATE = 500, 3e-4
 SCALING_SIGNERS = 30  # of each corpus, whose canvases set the ranges of the quantised network
 
 
+def read_options(given: Mapping[str, str], steps: int | None = None, start: Path | None = None) -> None:
+    if given:
+        raise ParaphError(f"The strokes method takes no --set options, but was given {', '.join(given)}.")
+
+
 def fit(job: Job) -> None:
-    if job.options:
-        raise ParaphError(f"The strokes method takes no --set options, but was given {', '.join(job.options)}.")
     _fit_network(job)
     if job.start:
         # These were fitted across several corpora, which one user's signatures cannot replace.
