@@ -61,8 +61,7 @@ def build_profile(
 ) -> Profile:
     if not 0 < len(images) <= MOST_REFERENCES:
         raise ParaphError(f"A signer needs from 1 to {MOST_REFERENCES} references, not {len(images)}.")
-    if isinstance(names, str) or len(names) != len(images):
-        raise ParaphError(f"`names` must be a list of {len(images)}, one for each reference, not {names!r}.")
+    check_names(names, len(images))
     kept: list[Template] = []
     kept_names: list[str] = []
     duplicates = []
@@ -78,6 +77,11 @@ def build_profile(
         kept_names.append(name)
     enrolled = model.method.enroll([template.features for template in kept])
     return Profile(model, tuple(kept), tuple(kept_names), enrolled, tuple(duplicates))
+
+
+def check_names(names: Sequence[str], count: int) -> None:
+    if isinstance(names, str) or len(names) != count:
+        raise ParaphError(f"`names` must be a list of {count}, one for each reference, not {names!r}.")
 
 
 def original_of(template: Template, others: Sequence[Template]) -> int | None:

@@ -206,3 +206,22 @@ def test_verifying_imports_nothing_heavy(generated, method):
     script = f"import sys, paraph; paraph.verify({first!r}, {second!r}, method='{method}'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert not {"torch", "sklearn", "scipy", "matplotlib", "sqlalchemy", "pypdfium2"} & set(loaded)
+
+
+def test_a_result_cannot_be_mistaken_for_true(verifier, profile):
+    with pytest.raises(TypeError, match="decision"):
+        bool(verifier.verify(Hand(4).genuine(0), profile))
+
+
+@pytest.mark.parametrize(
+    ("wrong", "named"), [({"page": 1.0}, "page"), ({"page": "1"}, "page"), ({"zone": "0,0,1,1"}, "zone")]
+)
+def test_a_page_or_zone_of_the_wrong_type_is_named(verifier, profile, hand, wrong, named):
+    with pytest.raises(TypeError, match=named):
+        verifier.verify(hand.genuine(6), profile, **wrong)
+
+
+@pytest.mark.parametrize("rate", ["0.01", None])
+def test_a_rate_must_be_a_number(rate):
+    with pytest.raises(paraph.ParaphError, match="false-accept"):
+        paraph.Policy(rate)

@@ -1,6 +1,7 @@
 """The error rates that a user is willing to bear."""
 
 from dataclasses import dataclass
+from numbers import Real
 
 from paraph.errors import ParaphError
 
@@ -25,7 +26,7 @@ class Policy:
 
 
 def _check(name: str, rate: float) -> None:
-    if not LOWEST_RATE <= rate <= HIGHEST_RATE:
+    if not isinstance(rate, Real) or not LOWEST_RATE <= rate <= HIGHEST_RATE:
         raise ParaphError(
-            f"The {name} rate must lie between {LOWEST_RATE:f} and {HIGHEST_RATE}, not {rate}. For 1%, give 0.01."
+            f"The {name} rate must lie between {LOWEST_RATE:f} and {HIGHEST_RATE}, not {rate!r}. For 1%, give 0.01."
         )

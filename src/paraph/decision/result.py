@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict, dataclass
 from enum import StrEnum
-from typing import Any
+from typing import Any, NoReturn
 
 from paraph.decision.policy import Policy
 from paraph.reasons import Reason
@@ -33,6 +33,10 @@ class Result:
     policy: Policy
     page: int | None = None
     box: tuple[int, int, int, int] | None = None
+
+    def __bool__(self) -> NoReturn:
+        """`if verify(...)` would otherwise pass every signature."""
+        raise TypeError('A result is neither true nor false. Test `result.decision == "accept"`.')
 
     def to_dict(self) -> dict[str, Any]:
         return json.loads(self.to_json())

@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from paraph.images.page import Pixels
 from paraph.ink.pose import Pose
 from paraph.reasons import Reason
 
-Pixels = NDArray[np.uint8]
 STROKE_LEVEL = 128
 
 

@@ -17,6 +17,8 @@ def parse_zone(text: str) -> Zone:
 
 
 def checked_zone(sides: Sequence[float]) -> Zone:
+    if isinstance(sides, str | float | int):
+        raise TypeError(f"A zone is a tuple of four numbers, such as (0.5, 0.5, 1, 1), not {sides!r}.")
     if len(sides) != 4 or not (0 <= sides[0] < sides[2] <= 1 and 0 <= sides[1] < sides[3] <= 1):
         raise _bad_zone(sides)
     return sides[0], sides[1], sides[2], sides[3]

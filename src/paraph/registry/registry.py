@@ -12,6 +12,7 @@ from typing import IO, Self
 from paraph.errors import ParaphError, UnusableImage
 from paraph.images import ImageSource
 from paraph.ink.zone import Zone
+from paraph.profile import check_names
 from paraph.registry import erasure
 from paraph.registry.archive import write_archive
 from paraph.registry.cases import Cases
@@ -88,7 +89,9 @@ class Registry:
     ) -> Enrolment:
         """Add all of `images` as references, or none if one is unusable. Those on file already are skipped."""
         given = one_or_many(images)
-        offers = [Offer(image, name, page, zone) for image, name in zip(given, names or [""] * len(given), strict=True)]
+        names = names or [""] * len(given)
+        check_names(names, len(given))
+        offers = [Offer(image, name, page, zone) for image, name in zip(given, names, strict=True)]
         return enrol(self.database, self.verifier, signer_id(signer), offers, actor(by))
 
     def verify(

@@ -1,6 +1,7 @@
 """Search the pages of a document, one at a time."""
 
 from collections.abc import Sequence
+from numbers import Integral
 
 from paraph.errors import UnusableImage
 from paraph.images import Document, ImageSource, Page, open_document
@@ -34,6 +35,8 @@ def locate(image: ImageSource, *, page: int | None = None, zone: Zone | None = N
 
 
 def page_numbers(document: Document, page: int | None) -> Sequence[int]:
+    if not isinstance(page, Integral | None):
+        raise TypeError(f"A page is a whole number, counted from 1, not {page!r}.")
     return range(1, document.page_count + 1) if page is None else [page]
 
 
