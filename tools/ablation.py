@@ -9,19 +9,26 @@ import paraph
 from paraph.evaluation.corpus import read_corpus
 from paraph.evaluation.inks import load_signers
 from paraph.evaluation.metrics import equal_error
-from paraph.methods.strokes.fusion import margins
+from paraph.methods.strokes.fusion import MIX
 from paraph.training.trials import run_trials
 
 method = paraph.Verifier().model.method
-mix = method.fusion.mix
+
+
+def standing(*parts, **changes):
+    return lambda evidence: method.fusion.standing(evidence._replace(**changes), MIX * parts / (MIX @ parts))
+
+
 PARTS = {
-    "Shape alone": lambda evidence: margins(evidence)[0],
-    "Habits alone": lambda evidence: margins(evidence)[1],
-    "Line quality alone": lambda evidence: margins(evidence)[2],
-    "Shape and habits": lambda evidence: mix[:2] @ margins(evidence)[:2],
-    "All three, without the signer's own spread": lambda evidence: mix @ evidence.likeness,
-    "All three, without the width of line": lambda evidence: mix @ margins(evidence._replace(pen_change=0)),
-    "All three": lambda evidence: mix @ margins(evidence),
+    "Cells alone": standing(1, 0, 0, pen_change=0),
+    "Anchors alone": standing(0, 1, 0, pen_change=0),
+    "Line quality alone": standing(0, 0, 1, pen_change=0),
+    "Without the cells": standing(0, 1, 1),
+    "Without the anchors": standing(1, 0, 1),
+    "Without the line quality": standing(1, 1, 0),
+    "Without the signer's own spread": standing(1, 1, 1, references=1),
+    "Without the width of line": standing(1, 1, 1, pen_change=0),
+    "Without the weighting by intricacy": standing(1, 1, 1),
     "The whole method": method.fusion,
 }
 

@@ -4,11 +4,25 @@ import pytest
 import paraph
 from paraph.evaluation.corpus import read_corpus
 from paraph.evaluation.inks import load_signers
+from paraph.ink.find import find_ink
+from paraph.methods.strokes.anchors import survey
+from paraph.methods.strokes.canvas import canvas_of
+from paraph.methods.strokes.evidence import part
+from paraph.methods.strokes.matching import Gallery, Spots
+from paraph.methods.strokes.outline import trace_outline
+from paraph.synthesis import Hand
 
 torch = pytest.importorskip("torch", reason="needs the train extra")
 
+from safetensors.torch import load_file  # noqa: E402
+
 from paraph.training.strokes import loop  # noqa: E402
-from paraph.training.strokes.network import CellNetwork  # noqa: E402
+from paraph.training.strokes.anchor_network import AnchorNetwork  # noqa: E402
+from paraph.training.strokes.batches import Batches  # noqa: E402
+from paraph.training.strokes.canvases import canvases  # noqa: E402
+from paraph.training.strokes.cell_network import CellNetwork  # noqa: E402
+from paraph.training.strokes.generated import generated_signers  # noqa: E402
+from paraph.training.strokes.surveys import Surveys  # noqa: E402
 
 
 def margin(model, generated):
@@ -29,7 +43,8 @@ def test_a_tiny_run_makes_a_working_model(cli, generated, tmp_path, start):
     assert not (tmp_path / "model" / "checkpoints").exists()
 
 
-def test_a_resumed_run_equals_an_unbroken_one(generated, tmp_path, monkeypatch):
+@pytest.mark.parametrize(("kind", "inputs"), [(CellNetwork, lambda: canvases), (AnchorNetwork, Surveys)])
+def test_a_resumed_run_equals_an_unbroken_one(generated, tmp_path, monkeypatch, kind, inputs):
     monkeypatch.setattr(loop, "CHECKPOINT_EVERY", 2)
     corpora = [load_signers(read_corpus(generated / "manifest.csv"))]
 
@@ -39,10 +54,23 @@ def test_a_resumed_run_equals_an_unbroken_one(generated, tmp_path, monkeypatch):
                 raise KeyboardInterrupt
 
         torch.manual_seed(0)
-        network = CellNetwork()
-        loop.train_network(network, corpora, steps=4, rate=0.01, seed=0, checkpoint=tmp_path / name, on_step=on_step)
+        network, batches = kind(), Batches(corpora, generated_signers(2))
+        loop.train_network(
+            network, inputs(), batches, steps=4, rate=0.01, seed=0, checkpoint=tmp_path / name, on_step=on_step
+        )
         return network.state_dict()
 
     with pytest.raises(KeyboardInterrupt):
         train("broken", stop_at=3)
     torch.testing.assert_close(train("broken"), train("whole"))
+
+
+@pytest.mark.parametrize("view", ["cells", "anchors"])
+def test_the_shipped_network_computes_what_its_trainable_weights_do(verifier, view):
+    ink = find_ink(Hand(3).genuine(0))
+    network, seen = (
+        (CellNetwork(), canvas_of(ink)[None]) if view == "cells" else (AnchorNetwork(), survey(trace_outline(ink)))
+    )
+    network.load_state_dict(load_file(verifier.model.folder / f"{view}.safetensors"))
+    exact = Spots.of(network.eval()(torch.from_numpy(seen[None]))[0].detach().numpy())
+    assert Gallery.of([exact]).likeness(part(Spots, verifier.model.method.describe(ink), view)) > 0.98

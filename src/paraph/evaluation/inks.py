@@ -12,7 +12,10 @@ from paraph.progress import track
 
 @dataclass(frozen=True, eq=False)
 class Signer:
+    """Signers with the same `words` sign the same name, so they are no strangers to each other."""
+
     name: str
+    words: str
     genuine: list[Ink] = field(default_factory=list)
     simple: list[Ink] = field(default_factory=list)
     skilled: list[Ink] = field(default_factory=list)
@@ -26,7 +29,7 @@ class Signer:
 def load_signers(samples: Sequence[Sample], description: str = "Reading") -> list[Signer]:
     signers: dict[str, Signer] = {}
     for sample in track(samples, description):
-        signer = signers.setdefault(sample.signer, Signer(sample.signer))
+        signer = signers.setdefault(sample.signer, Signer(sample.signer, sample.name))
         try:
             getattr(signer, sample.kind).append(find_ink(sample.path))
         except UnusableImage:

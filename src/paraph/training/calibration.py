@@ -35,6 +35,13 @@ def balancing_weights(trials: Sequence[Trial]) -> NDArray[np.float64]:
     return weights / weights.mean()
 
 
+def log_odds(trials: Sequence[Trial], values: NDArray[np.float64]) -> tuple[float, float]:
+    """The slope and offset that turn the trials' `values` into log10 odds of being genuine."""
+    spread, genuine = values.std() or 1.0, [trial.kind == "genuine" for trial in trials]
+    fitted = LogisticRegression().fit(values[:, None] / spread, genuine, sample_weight=balancing_weights(trials))
+    return max(fitted.coef_[0, 0], 1e-3) / spread / np.log(10), fitted.intercept_[0] / np.log(10)
+
+
 def upper_thresholds(scores: NDArray[np.float64], slack: float = 1) -> NDArray[np.float64]:
     """The scores that `slack` times each of `RATES` would exceed. An exponential tail reaches past the trials."""
     rates, knee = slack * np.array(RATES), min(TAIL, LEAST_ERRORS / len(scores))
@@ -59,9 +66,7 @@ def _fit_level(count: int, trials: Sequence[Trial[float]]) -> Level | None:
         return None
     similarity = np.array([trial.measure for trial in rivals])
     genuine, weights = np.array([trial.kind == "genuine" for trial in rivals]), balancing_weights(rivals)
-    spread = similarity.std() or 1.0
-    fitted = LogisticRegression().fit(similarity[:, None] / spread, genuine, sample_weight=weights)
-    slope, offset = max(fitted.coef_[0, 0], 1e-3) / spread / np.log(10), fitted.intercept_[0] / np.log(10)
+    slope, offset = log_odds(rivals, similarity)
 
     def worst(chosen: Sequence[Trial[float]], sign: int) -> NDArray[np.float64]:
         """A rate must hold over all the corpora, and nearly so on the hardest."""

@@ -28,7 +28,7 @@ def export_onnx(network: torch.nn.Module, example: torch.Tensor, path: Path, *, 
 
 
 def quantise(path: Path, examples: Iterable[np.ndarray]) -> None:
-    """Make the network at `path` compute in bytes, scaled to suit `examples` of its input."""
+    """Make the convolutions of the network at `path` compute in bytes, scaled to suit `examples` of its input."""
     from onnxruntime import quantization
 
     name = onnx.load(path).graph.input[0].name
@@ -42,7 +42,13 @@ def quantise(path: Path, examples: Iterable[np.ndarray]) -> None:
     try:
         # Without the reduced range, sums overflow on processors that lack VNNI.
         quantization.quantize_static(
-            path, path, Examples(), per_channel=True, reduce_range=True, activation_type=quantization.QuantType.QUInt8
+            path,
+            path,
+            Examples(),
+            op_types_to_quantize=["Conv", "Relu", "Add", "Resize"],
+            per_channel=True,
+            reduce_range=True,
+            activation_type=quantization.QuantType.QUInt8,
         )
     finally:
         logging.disable(logging.NOTSET)

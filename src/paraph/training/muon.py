@@ -1,4 +1,4 @@
-"""Muon (Jordan et al., 2024) for convolutions; PyTorch's own takes matrices only."""
+"""Muon (Jordan et al., 2024) for matrices and convolutions; PyTorch's own takes matrices only."""
 
 from collections.abc import Iterable
 from typing import Any

@@ -39,4 +39,5 @@ class Optimiser:
 
 
 def _is_kernel(parameter: Tensor) -> bool:
-    return parameter.ndim == 4 and parameter.shape[-1] > 1
+    """A linear layer's matrix, or a convolution's wider than one pixel."""
+    return parameter.ndim > 1 and parameter.shape[-1] > 1

@@ -47,11 +47,12 @@ def run_trials(
         described = [_describe(method, signer, rng, poor_scans) for signer in track(signers, "Measuring")]
         draws = int(np.clip(round(ENROLMENTS / max(len(signers), 1)), 1, MOST_DRAWS))
         for index, own in enumerate(track(described, "Comparing")):
-            genuine = own["genuine"]
+            genuine, words = own["genuine"], signers[index].words
             for count in np.repeat([count for count in counts if count < len(genuine)], draws):
                 order = rng.permutation(len(genuine))
                 enrolled = method.enroll([genuine[i][0] for i in order[:count]])
-                others = [described[i]["genuine"] for i in rng.permutation(len(described))[:STRANGERS] if i != index]
+                drawn = rng.permutation(len(described))[:STRANGERS]
+                others = [described[i]["genuine"] for i in drawn if signers[i].words != words]
                 asked = own | {
                     "genuine": [genuine[i] for i in order[count:]],
                     "random": [images[rng.integers(len(images))] for images in others],

@@ -8,44 +8,41 @@ import numpy as np
 from paraph.methods.strokes.evidence import Evidence
 
 # These were chosen on training signers. Fitting them too, on the few held-out ones, gave more errors.
-OWN_SHARE = 0.7
-PEN_COST = 0.15
-LEAST_OWN = 0.56  # few signers vary more; references that do may not be one person's, and earn no more leeway
+MIX = np.array([0.3, 0.45, 0.25])  # cells, anchors, line
+OWN_POWER = 0.7
+LEAST_OWN = 0.6  # of the usual; references that agree less may not be one person's, and earn no more leeway
+PEN_COST = 0.1
 INTRICACY_RANGE, INTRICACY_GAIN = (4.8, 6.1), (0.6, 1.4)
-STRANGER_OWN_SHARE, STRANGER_LEVEL, STRANGER_SLOPE = 0.2, 0.45, 4.0
 SHORTFALL_SCALE = 0.15  # smaller fits held-out signers better, but lets a fax of CEDAR move the score too far
 
 
 @dataclass(frozen=True, eq=False)
 class Fusion:
-    """`mix` sums to 1 and blends the three likenesses. `par` gives the even margin from `count_terms`."""
+    """Each likeness of a usual `stranger` and a usual `signer`; and `par`, the even standing by `count_terms`."""
 
-    mix: np.ndarray
+    stranger: np.ndarray
+    signer: np.ndarray
     par: np.ndarray
 
     def __call__(self, evidence: Evidence) -> float:
-        lead = self._lead(evidence)
+        # A plain signature is easier to forge, so the same lead says less.
+        gain = np.interp(evidence.intricacy, INTRICACY_RANGE, INTRICACY_GAIN)
+        lead = float(gain * (self.standing(evidence) - self.par @ count_terms(evidence.references)))
         # Genuine signatures sometimes go badly wrong, so a large shortfall proves little more than a moderate one.
         return lead if lead > 0 else -SHORTFALL_SCALE * math.log1p(-lead / SHORTFALL_SCALE)
 
-    def _lead(self, evidence: Evidence) -> float:
-        """The signature must stand out both from a skilled forgery and from a stranger's signature."""
-        lead = self.mix @ margins(evidence) - self.par @ count_terms(evidence)
-        # A plain signature is easier to forge, so the same lead says less.
-        gain = np.interp(evidence.intricacy, INTRICACY_RANGE, INTRICACY_GAIN)
+    def standing(self, evidence: Evidence, mix: np.ndarray = MIX) -> float:
+        """How far the likeness rises above a stranger's, scaled by how well the references agree.
+
+        Scaling, unlike subtracting, lets loose references excuse a signer but never a stranger.
+        """
+        rise = mix @ (evidence.likeness - self.stranger) - PEN_COST * evidence.pen_change
         if evidence.references == 1:
-            return float(lead * gain)
-        lead -= OWN_SHARE * max(LEAST_OWN - self.mix @ evidence.own, 0)
-        # References that differ widely excuse much, but not a lack of any common shape.
-        shape = (evidence.likeness[:2] - STRANGER_OWN_SHARE * evidence.own[:2]).mean()
-        return float(min(lead * gain, STRANGER_SLOPE * (shape - STRANGER_LEVEL)))
+            return rise
+        agreement = mix @ (evidence.own - self.stranger) / (mix @ (self.signer - self.stranger))
+        return rise / max(agreement, LEAST_OWN) ** OWN_POWER
 
 
-def margins(evidence: Evidence) -> np.ndarray:
-    """The likenesses, measured against the signer's own spread, and less a little for a wider line."""
-    return evidence.likeness - OWN_SHARE * evidence.own - PEN_COST * evidence.pen_change
-
-
-def count_terms(evidence: Evidence) -> np.ndarray:
+def count_terms(references: int) -> np.ndarray:
     """A single reference shows no spread, and with more the best match grows."""
-    return np.array([1, 0, 0] if evidence.references == 1 else [0, 1, 1 / evidence.references])
+    return np.array([1, 0, 0] if references == 1 else [0, 1, 1 / references])

@@ -12,36 +12,45 @@ LEGS = (1, 4, 16)  # steps along the outline, each four times the last
 FINE_BINS = 32
 # Bends are binned by arcsinh, finest near straight, where a forger's hesitation shows.
 BEND_STRETCH, BEND_RANGE = 37, 3.5
-BINS = {"direction": 16, "bend": 9, "next bend": 9, "weight": 5, "x": 5, "y": 5}
+BINS = {"direction": 16, "bend": 9, "next bend": 9, "weight": 5, "swell": 5, "width": 5, "x": 5, "y": 5, "place": 49}
+PLACE_SIDE = 7  # "place" is a square grid, which counts x and y together
 # Each histogram counts two properties of a point against each other, seen through legs of one length.
 HISTOGRAMS: list[tuple[int, str, str]] = [
     *((leg, first, second) for leg in LEGS for first, second in [("direction", "bend"), ("bend", "next bend")]),
     *((leg, first, "weight") for leg in LEGS[1:] for first in ("direction", "bend")),
-    *((4, first, second) for first in ("direction", "bend") for second in ("x", "y")),
+    *((4, first, second) for first in ("direction", "bend") for second in ("x", "y", "width", "swell")),
+    (4, "weight", "swell"),
+    (4, "weight", "place"),
 ]
 
 
 def line_histograms(outline: Outline) -> NDArray[np.float32]:
     """The square roots of all `HISTOGRAMS`, end to end."""
-    points = outline.points
+    points, weights = outline.points, outline.weights
     everywhere = {
-        "weight": _binned(0.9 * outline.weights + 0.5),
+        "weight": _binned(0.9 * weights + 0.5),
+        "width": _binned(0.9 * outline.widths + 0.5),
         "x": _binned(points.real / (4 * points.real.std() + 1e-6) + 0.5),
         "y": _binned(points.imag / (4 * points.imag.std() + 1e-6) + 0.5),
     }
+    everywhere["place"] = everywhere["y"] // 2 * (FINE_BINS // 2) + everywhere["x"] // 2
     properties, ahead = {}, next_in_loop(outline.loop_sizes)
     for leg in LEGS:
         angle = np.angle(points[ahead] - points) / np.float32(2 * np.pi)
-        bend = angle - angle[inverse(ahead)]
+        behind = inverse(ahead)
+        bend = angle - angle[behind]
         bend -= np.rint(bend)
         direction = angle - bend / 2
         bends = _binned(np.arcsinh(BEND_STRETCH * bend) / (2 * BEND_RANGE) + 0.5)
         directions = _binned(direction - np.floor(direction))
         properties[leg] = everywhere | {"direction": directions, "bend": bends, "next bend": bends[ahead]}
+        if leg == LEGS[1]:
+            properties[leg]["swell"] = _binned(np.arcsinh(8 * (weights[ahead] - weights[behind])) / 4 + 0.5)
         ahead = ahead[ahead][ahead[ahead]]
     tables = []
     for leg, first, second in HISTOGRAMS:
-        counts = np.bincount(properties[leg][first] * FINE_BINS + properties[leg][second], minlength=FINE_BINS**2)
+        columns = len(_sharing(second))
+        counts = np.bincount(properties[leg][first] * columns + properties[leg][second], minlength=FINE_BINS * columns)
         tables.append(_sharing(first).T @ counts.reshape(FINE_BINS, -1).astype(np.float32) @ _sharing(second))
     return np.sqrt(np.concatenate(tables, axis=None) / len(points))
 
@@ -59,6 +68,7 @@ def quarter_turns() -> NDArray[np.intp]:
     for leg, first, second in HISTOGRAMS:
         table = _places()[leg, first, {"x": "y", "y": "x"}.get(second, second)]
         table = np.roll(table, -BINS[first] // 4, 0) if first == "direction" else table
+        table = np.rot90(table.reshape(-1, PLACE_SIDE, PLACE_SIDE), axes=(1, 2)) if second == "place" else table
         tables.append(table[:, ::-1] if second == "y" else table)
     once = np.concatenate(tables, axis=None)
     return np.array([np.arange(len(once)), once, once[once], once[once][once]])
@@ -66,17 +76,20 @@ def quarter_turns() -> NDArray[np.intp]:
 
 @dataclass(frozen=True, eq=False)
 class Whitening:
-    """Shrinks the `axes` (columns) along which one signer's histograms vary, each by its `shrink`."""
+    """Shrinks the `axes` (columns) along which one signer's histograms vary, taking `shrink` of each one's square."""
 
     mean: NDArray[np.float32]
     axes: NDArray[np.float32]
     shrink: NDArray[np.float32]
 
-    def __call__(self, histograms: NDArray[np.floating]) -> NDArray[np.float32]:
-        """Return a unit vector for each row."""
+    def length(self, histograms: NDArray[np.float32]) -> np.floating:
+        """How far the histograms lie from the mean, once whitened."""
         centred = histograms - self.mean
-        white = centred - (centred @ self.axes * self.shrink) @ self.axes.T
-        return white / np.linalg.norm(white, axis=-1, keepdims=True)
+        return np.sqrt(centred @ centred - np.square(centred @ self.axes) @ self.shrink)
+
+    def probe(self, centred: NDArray[np.float32]) -> NDArray[np.float32]:
+        """A vector whose plain product with other centred histograms is the two's product once whitened."""
+        return centred - self.axes @ (centred @ self.axes * self.shrink)
 
 
 @cache
@@ -97,7 +110,12 @@ def _binned(shares: NDArray[np.floating]) -> NDArray[np.intp]:
 @cache
 def _sharing(name: str) -> NDArray[np.float32]:
     """Share each fine bin between its two nearest bins, so that a small change moves little weight."""
-    bins, round_about = BINS[name], name == "direction"
-    centres = (np.arange(FINE_BINS) + 0.5) / FINE_BINS * (bins if round_about else bins - 1)
+    if name == "place":
+        return np.kron(*[_shares(FINE_BINS // 2, PLACE_SIDE)] * 2)
+    return _shares(FINE_BINS, BINS[name], round_about=name == "direction")
+
+
+def _shares(fine: int, bins: int, *, round_about: bool = False) -> NDArray[np.float32]:
+    centres = (np.arange(fine) + 0.5) / fine * (bins if round_about else bins - 1)
     distance = np.abs(centres[:, None] - np.arange(bins))
     return np.maximum(1 - (np.minimum(distance, bins - distance) if round_about else distance), 0).astype(np.float32)

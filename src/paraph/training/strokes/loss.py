@@ -4,17 +4,18 @@ import torch
 from torch import Tensor
 from torch.nn.functional import softplus
 
-from paraph.methods.strokes.cells import DISTANCE_COST, EMPTY_CELL_COST
+from paraph.methods.strokes.matching import BLANK_COST, DISTANCE_COST
 from paraph.training.strokes.batches import FORGED, GENUINE, SIGNERS
 
-TEMPERATURE, MARGIN = 0.025, 0.03
+TEMPERATURE, MARGIN = 0.02, 0.025
 SPREAD_SHARE = 0.6
 
 
-def ranking_loss(descriptors: Tensor, places: Tensor, weights: Tensor) -> tuple[Tensor, Tensor]:
+def ranking_loss(spots: Tensor) -> tuple[Tensor, Tensor]:
     """Return the loss and how hard each forgery was, from 0 to 1, as (signers, forgeries)."""
-    descriptors, places, weights = (_with_stranger(each) for each in (descriptors, places, weights))
-    matches = _best_matches(descriptors, places, weights)  # signer, reference, questioned, cell
+    spots = _with_stranger(spots)
+    descriptors, places, weights = spots[..., :-3], spots[..., -3:-1].detach(), spots[..., -1]
+    matches = _best_matches(descriptors, places, weights)  # signer, reference, questioned, spot
     shares = (weights / weights.sum(-1, keepdim=True).clamp_min(1e-6))[:, None]
     pairs = (matches * shares).sum(-1)
 
@@ -52,13 +53,13 @@ def _with_stranger(images: Tensor) -> Tensor:
 def _best_matches(descriptors: Tensor, places: Tensor, weights: Tensor) -> Tensor:
     # One product gives cosine less squared distance, once the places are appended to both sides.
     square = DISTANCE_COST * places.square().sum(-1, keepdim=True)
-    empty = EMPTY_CELL_COST * (weights == 0)[..., None]
+    empty = BLANK_COST * (weights == 0)[..., None]
     asking = torch.cat([descriptors, 2 * DISTANCE_COST * places, -square, torch.ones_like(square)], -1)
     offered = torch.cat([descriptors, places, torch.ones_like(square), -square - empty], -1)
     matches = []
     for questioned, references in zip(asking.flatten(1, 2), offered[:, :GENUINE], strict=True):
         for reference in references:
-            # Only the winning cell needs a gradient, which spares the product's backward pass.
+            # Only the winning spot needs a gradient, which spares the product's backward pass.
             winners = _argmax(questioned.detach() @ reference.detach().T)
             matches.append((questioned * reference.index_select(0, winners)).sum(-1))
     return torch.stack(matches).view(SIGNERS, GENUINE, *weights.shape[1:])

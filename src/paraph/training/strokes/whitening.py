@@ -11,7 +11,7 @@ from paraph.methods.strokes.outline import trace_outline
 from paraph.progress import track
 from paraph.training.degrade import as_bitonal_scan, with_other_pen
 
-AXES = 320
+AXES = 360
 REGULARISATION = 0.4  # of the mean variance
 SAMPLES_A_SIGNER = 12
 ENOUGH_SAMPLES = 1000
@@ -28,7 +28,7 @@ def fit_whitening(corpora: Sequence[Sequence[Signer]], seed: int) -> Whitening:
             means.append(np.concatenate(groups).mean(axis=0))
     variances, axes = np.linalg.eigh(np.mean(covariances, axis=0))
     floor = REGULARISATION * variances.mean()
-    shrink = 1 - np.sqrt((variances[-AXES] + floor) / (variances[-AXES:] + floor))
+    shrink = 1 - (variances[-AXES] + floor) / (variances[-AXES:] + floor)
     return Whitening(np.mean(means, axis=0), np.ascontiguousarray(axes[:, -AXES:]), shrink)
 
 
