@@ -20,7 +20,7 @@ Part = TypeVar("Part", Spots, Gallery)
 # Two networks see the signature: one as the cells of a picture, one as anchors along its outline.
 CELLS, ANCHORS = VIEWS = "cells", "anchors"
 # Turned ink is worth a second look if its line quality is at least this alike, and leads by this much.
-TURNED_LINE, TURNED_LEAD = 0.3, 0.05
+TURNED_LINE, TURNED_LEAD = 0.2, 0.05
 # As logs of ratios. The change is capped, since honest signers change pens too.
 USUAL_PEN_SPREAD, MOST_PEN_CHANGE, OTHER_RESOLUTION = 0.05, 0.25, (0.25, 0.4)
 

@@ -76,7 +76,7 @@ def quarter_turns() -> NDArray[np.intp]:
 
 @dataclass(frozen=True, eq=False)
 class Whitening:
-    """Shrinks the `axes` (columns) along which one signer's histograms vary, taking `shrink` of each one's square."""
+    """Shrinks the `axes` (columns) along which differences say little, taking `shrink` of each one's square."""
 
     mean: NDArray[np.float32]
     axes: NDArray[np.float32]

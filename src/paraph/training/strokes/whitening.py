@@ -1,4 +1,4 @@
-"""Learn how one signer's line quality varies, from pen to pen and scan to scan."""
+"""Learn which differences of line quality say little: those from pen to pen, and from scan to scan."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,24 +12,34 @@ from paraph.progress import track
 from paraph.training.degrade import as_bitonal_scan, with_other_pen
 
 AXES = 360
-REGULARISATION = 0.4  # of the mean variance
+REGULARISATION = 0.3  # of the mean variance within a signer
+# A forger shares the broad style, the script and the scanner, so these are shrunk a little too.
+STYLE_SHARE, CORPUS_SHARE = 0.5, 0.1
 SAMPLES_A_SIGNER = 12
-ENOUGH_SAMPLES = 1000
+ENOUGH_SAMPLES, ENOUGH_SIGNERS = 1000, 30
 
 
 def fit_whitening(corpora: Sequence[Sequence[Signer]], seed: int) -> Whitening:
     """Corpora count alike, but for those too small to show their variation."""
-    rng, means, covariances = np.random.default_rng(seed), [], []
+    rng, means, within, between = np.random.default_rng(seed), [], [], []
     for corpus in corpora:
         groups = [_histograms(signer, rng) for signer in track(corpus, "Line quality") if len(signer.genuine) > 1]
         if groups:
-            deviations = np.concatenate([group - group.mean(axis=0) for group in groups])
-            covariances.append(deviations.T @ deviations / max(len(deviations), ENOUGH_SAMPLES))
-            means.append(np.concatenate(groups).mean(axis=0))
-    variances, axes = np.linalg.eigh(np.mean(covariances, axis=0))
-    floor = REGULARISATION * variances.mean()
+            centres = np.array([group.mean(axis=0) for group in groups])
+            means.append(centres.mean(axis=0))
+            deviations = np.concatenate([group - centre for group, centre in zip(groups, centres, strict=True)])
+            within.append(_covariance(deviations, ENOUGH_SAMPLES))
+            between.append(_covariance(centres - means[-1], ENOUGH_SIGNERS))
+    noise, mean = np.mean(within, axis=0), np.mean(means, axis=0)
+    common = STYLE_SHARE * np.mean(between, axis=0) + CORPUS_SHARE * _covariance(np.array(means) - mean, 1)
+    variances, axes = np.linalg.eigh(noise + common)
+    floor = REGULARISATION * noise.diagonal().mean()
     shrink = 1 - (variances[-AXES] + floor) / (variances[-AXES:] + floor)
-    return Whitening(np.mean(means, axis=0), np.ascontiguousarray(axes[:, -AXES:]), shrink)
+    return Whitening(mean, np.ascontiguousarray(axes[:, -AXES:]), shrink)
+
+
+def _covariance(deviations: np.ndarray, enough: int) -> np.ndarray:
+    return deviations.T @ deviations / max(len(deviations), enough)
 
 
 def _histograms(signer: Signer, rng: np.random.Generator) -> np.ndarray:
