@@ -96,7 +96,7 @@ def _read(folder: Path) -> Model:
         method = load_method(name, folder)
     except ParaphError:
         raise
-    except (ValueError, KeyError, TypeError, SafetensorError) as error:
+    except (ValueError, KeyError, TypeError, FileNotFoundError, SafetensorError) as error:
         raise ParaphError(f"The model in {folder} is damaged ({error}). Copy or build it again.") from error
     template_key = _key(name, f"{card['weights']} {__version__}".encode())
     return Model(folder, name, method, calibration, card, _key(name, text), template_key)

@@ -15,7 +15,7 @@ TAIL = 0.1
 LEAST_ERRORS = 10  # a rate is read off the trials only where they show this many errors
 RANDOM_PER_SKILLED = 0.05  # a stranger's signature may pass a twentieth as often as a skilled forgery
 LEAST_TRIALS = 50
-HARDEST_SLACK = 1.5  # the worst of several small samples looks worse than its corpus is
+HARDEST_SLACK = 2.0  # the worst of several small samples looks worse than its corpus is
 
 
 def fit_calibration(trials: Sequence[Trial[float]]) -> Calibration:
