@@ -76,9 +76,9 @@ class Examiner:
     def evidence(self, questioned: Features, enrolled: Features) -> Evidence:
         galleries = {view: part(Gallery, enrolled, view) for view in VIEWS}
         local = [gallery.likeness(part(Spots, questioned, view)) for view, gallery in galleries.items()]
-        line = (
-            (questioned["line"][quarter_turns()] - self.whitening.mean) @ enrolled["line"] / questioned["distinctness"]
-        )
+        each_way = questioned["line"][quarter_turns()] - self.whitening.mean
+        # The upright length serves the turned histograms too, which only have to raise a suspicion.
+        line = each_way @ enrolled["line"] / questioned["distinctness"]
         return Evidence(
             likeness=np.array([*local, line[0]]),
             own=np.concatenate([*(gallery.own for gallery in galleries.values()), enrolled["line/own"]]),

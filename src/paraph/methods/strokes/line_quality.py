@@ -82,7 +82,7 @@ class Whitening:
     axes: NDArray[np.float32]
     shrink: NDArray[np.float32]
 
-    def length(self, histograms: NDArray[np.float32]) -> np.floating:
+    def length(self, histograms: NDArray[np.float32]) -> np.ndarray:
         """How far the histograms lie from the mean, once whitened."""
         centred = histograms - self.mean
         return np.sqrt(centred @ centred - np.square(centred @ self.axes) @ self.shrink)

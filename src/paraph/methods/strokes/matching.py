@@ -64,7 +64,7 @@ class Gallery(NamedTuple):
     def likeness(self, questioned: Spots) -> float:
         """How well the questioned spots are found in the references, and the signer's habits among them."""
         forward, backward = best_matches(questioned.asking(), self.rows)
-        return float(_blend(_over_references(forward) @ questioned.weights, np.vdot(backward, self.habits)))
+        return float(_blend(np.vdot(_over_references(forward), questioned.weights), np.vdot(backward, self.habits)))
 
     def matches(self, questioned: Spots) -> Floats:
         """How well each questioned spot is found."""

@@ -74,7 +74,7 @@ def _widths(ink: Ink, edge: NDArray[np.complexfloating], sizes: NDArray[np.intp]
     along = edge[following] - edge[inverse(following)]
     inward = along * (-1j * ink.pen) / (np.abs(along) + 1e-6)
     rays = (edge + inward * RAY[:, None]).astype(np.complex64).view(np.float32).reshape(len(RAY), -1, 2)
-    samples = cv2.remap(ink.pixels, rays, None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
+    samples = cv2.remap(ink.pixels, rays, None, cv2.INTER_LINEAR)
     for index in range(4, len(RAY) - 1):
         samples[index + 1] *= samples[index] > 20
     crossed = np.log(samples.sum(axis=0, dtype=np.float32) + 30)

@@ -37,7 +37,7 @@ class Batches:
         corpora = [corpus for corpus in corpora if len(corpus) > 1]
         real = np.concatenate([_chances(corpus) for corpus in corpora])
         self.chances = np.append(real / real.sum(), [GENERATED_SHARE / len(generated) for _ in generated])
-        corpora.append(generated)
+        corpora = [*corpora, generated]
         self.signers = [signer for corpus in corpora for signer in corpus]
         self.corpus = np.repeat(np.arange(len(corpora)), [len(corpus) for corpus in corpora])
         self.counts = np.array([len(signer.forged) for signer in self.signers])

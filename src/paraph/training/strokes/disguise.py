@@ -14,9 +14,9 @@ class Disguise:
     """A mirror and a slant, as a 2 x 2 matrix, and a few slow waves."""
 
     linear: NDArray[np.float64]
-    frequencies: NDArray[np.float32]
-    phases: NDArray[np.float32]
-    heights: NDArray[np.float32]
+    frequencies: np.ndarray
+    phases: np.ndarray
+    heights: np.ndarray
 
     @classmethod
     def draw(cls, rng: np.random.Generator) -> "Disguise":
