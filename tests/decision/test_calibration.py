@@ -24,7 +24,7 @@ def test_the_score_is_the_likelihood_ratio_of_two_known_distributions():
 def test_the_hardest_corpus_sets_the_threshold():
     trials = normal_trials(0, genuine=1, skilled=-4) + normal_trials(1, genuine=1, skilled=-1)
     level = fit_calibration(trials).level(5)
-    assert level.thresholds(Policy())[1] == pytest.approx(level.score(-1 + 2.054), abs=0.08)  # 2% there
+    assert level.thresholds(Policy())[1] == pytest.approx(level.score(-1 + 2.170), abs=0.08)  # 1.5% there
 
 
 @given(RATE, RATE, st.integers(1, 200))

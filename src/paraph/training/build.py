@@ -10,12 +10,13 @@ from paraph.evaluation.corpus import read_corpus
 from paraph.evaluation.inks import Signer, load_signers
 from paraph.methods import load_method
 from paraph.model import CARD, image_digest, load_model, seal_model
-from paraph.training.calibration import fit_calibration
+from paraph.training.calibration import HARDEST_SLACK, fit_calibration
 from paraph.training.job import Job
 from paraph.training.trials import run_trials, similarity_of
 
 HELD_OUT_SHARE = 0.2
 LEAST_SIGNERS = 4
+SLACKS = {"strokes": 2.0}  # its scores carry over from corpus to corpus better than the papers' methods' do
 
 
 def train_model(
@@ -54,7 +55,7 @@ def train_model(
         "fine_tuned": bool(start),
         "options": dict(options or {}),
     }
-    seal_model(folder, name, fit_calibration(trials), seen, origin)
+    seal_model(folder, name, fit_calibration(trials, SLACKS.get(name, HARDEST_SLACK)), seen, origin)
     shutil.rmtree(job.checkpoints, ignore_errors=True)
 
 

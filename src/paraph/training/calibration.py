@@ -15,14 +15,15 @@ TAIL = 0.1
 LEAST_ERRORS = 10  # a rate is read off the trials only where they show this many errors
 RANDOM_PER_SKILLED = 0.05  # a stranger's signature may pass a twentieth as often as a skilled forgery
 LEAST_TRIALS = 50
-HARDEST_SLACK = 2.0  # the worst of several small samples looks worse than its corpus is
+HARDEST_SLACK = 1.5  # the worst of several small samples looks worse than its corpus is
 
 
-def fit_calibration(trials: Sequence[Trial[float]]) -> Calibration:
+def fit_calibration(trials: Sequence[Trial[float]], slack: float = HARDEST_SLACK) -> Calibration:
+    """Each rate holds over all the trials, and `slack` times that rate on the hardest corpus."""
     by_count = defaultdict(list)
     for trial in trials:
         by_count[trial.references].append(trial)
-    levels = [_fit_level(count, by_count[count]) for count in sorted(by_count)]
+    levels = [_fit_level(count, by_count[count], slack) for count in sorted(by_count)]
     if not any(levels):
         raise ParaphError("Calibration needs held-out signers with two or more genuine signatures, and forgeries.")
     return Calibration(tuple(level for level in levels if level))
@@ -61,7 +62,7 @@ def contest(trials: Sequence[Trial[Measure]]) -> list[Trial[Measure]]:
     return [trial for trial in trials if trial.corpus in corpora and trial.kind in ("genuine", forgery)]
 
 
-def _fit_level(count: int, trials: Sequence[Trial[float]]) -> Level | None:
+def _fit_level(count: int, trials: Sequence[Trial[float]], slack: float) -> Level | None:
     if not (rivals := contest(trials)):
         return None
     similarity = np.array([trial.measure for trial in rivals])
@@ -69,13 +70,12 @@ def _fit_level(count: int, trials: Sequence[Trial[float]]) -> Level | None:
     slope, offset = log_odds(rivals, similarity)
 
     def worst(chosen: Sequence[Trial[float]], sign: int) -> NDArray[np.float64]:
-        """A rate must hold over all the corpora, and nearly so on the hardest."""
         groups = defaultdict(list)
         for trial in chosen:
             groups[trial.corpus].append(sign * (slope * trial.measure + offset))
         pooled = [score for group in groups.values() for score in group]
         large = [np.array(group) for group in groups.values() if len(group) >= LEAST_TRIALS]
-        hardest = [upper_thresholds(group, HARDEST_SLACK) for group in large]
+        hardest = [upper_thresholds(group, slack) for group in large]
         return sign * np.max([upper_thresholds(np.array(pooled)), *hardest], axis=0)
 
     def percentiles(chosen: NDArray[np.bool_]) -> tuple[float, ...]:

@@ -26,7 +26,18 @@ def as_bitonal_scan(pixels: Pixels, rng: np.random.Generator, *, skew: float = 0
         height, width = pixels.shape
         pixels = cv2.warpAffine(pixels, cv2.getRotationMatrix2D((width / 2, height / 2), skew, 1), (width, height))
     scale = min(0.85, rng.uniform(240, 560) / np.hypot(*pixels.shape))
-    size = max(1, round(pixels.shape[1] * scale)), max(1, round(pixels.shape[0] * scale))
+    return _rescanned(pixels, scale, scale, rng)
+
+
+def as_fax(pixels: Pixels, rng: np.random.Generator) -> Pixels:
+    """Rescan in black and white with half as many rows as columns to the inch, and make the pixels square again."""
+    scale = min(0.85, rng.uniform(260, 520) / np.hypot(*pixels.shape))
+    scanned = _rescanned(pixels, scale, scale / 2, rng)
+    return np.asarray(cv2.resize(scanned, None, fx=1, fy=2), np.uint8)
+
+
+def _rescanned(pixels: Pixels, across: float, down: float, rng: np.random.Generator) -> Pixels:
+    size = max(1, round(pixels.shape[1] * across)), max(1, round(pixels.shape[0] * down))
     small = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
     level = rng.uniform(0.5, 1.2) * STROKE_LEVEL * small.max() / 255
     return cv2.threshold(small, level, 255, cv2.THRESH_BINARY)[1]

@@ -9,7 +9,7 @@ from paraph.evaluation.inks import Signer
 from paraph.methods.strokes.line_quality import Whitening, line_histograms
 from paraph.methods.strokes.outline import trace_outline
 from paraph.progress import track
-from paraph.training.degrade import as_bitonal_scan, with_other_pen
+from paraph.training.degrade import as_bitonal_scan, as_fax, with_other_pen
 
 AXES = 360
 REGULARISATION = 0.3  # of the mean variance within a signer
@@ -48,7 +48,9 @@ def _histograms(signer: Signer, rng: np.random.Generator) -> np.ndarray:
         pixels = ink.pixels
         if rng.random() < 0.6:
             pixels = with_other_pen(pixels, rng.uniform(-2, 2.5))
-        if rng.random() < 0.55:
+        if (chance := rng.random()) < 0.2:
+            pixels = as_fax(pixels, rng)
+        elif chance < 0.65:
             pixels = as_bitonal_scan(pixels, rng, skew=rng.uniform(-6, 6))
         inks.append(replace(ink, pixels=pixels))
     return np.array([line_histograms(trace_outline(ink)) for ink in inks])
