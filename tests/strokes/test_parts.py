@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from paraph.ink.find import find_ink
 from paraph.ink.signature import Ink
 from paraph.methods.strokes import matching
-from paraph.methods.strokes.anchors import ANCHORS, PROBE_SIZE, PROBES, survey
+from paraph.methods.strokes.anchors import ANCHOR_COUNT, PROBE_SIZE, PROBES, survey
 from paraph.methods.strokes.evidence import VIEWS, Evidence, part
 from paraph.methods.strokes.line_quality import line_histograms, mean_bend, quarter_turns
 from paraph.methods.strokes.outline import MOST_STEPS, RADIUS, trace_outline
@@ -88,7 +88,7 @@ def test_any_ink_has_a_bounded_outline_and_a_finite_survey(seed, shape, density)
     outline = trace_outline(Ink(pixels, (0, 0, *shape[::-1])))
     rows = survey(outline)
     assert len(outline.points) < 2 * MOST_STEPS
-    assert rows.shape == (ANCHORS, 2 + PROBES * PROBE_SIZE)
+    assert rows.shape == (ANCHOR_COUNT, 2 + PROBES * PROBE_SIZE)
     assert np.isfinite(rows).all()
 
 

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from paraph.ink.pose import LONGEST_ASPECT
 from paraph.methods.strokes.outline import Outline
 
-ANCHORS = 192
+ANCHOR_COUNT = 192
 PROBES = 4  # of each anchor, spread over its share of the outline
 # A probe follows the outline to these many steps before and after it.
 REACHES = np.array([-20, -10, -5, -2, 0, 2, 5, 10, 20])
@@ -34,11 +34,11 @@ def survey(outline: Outline, *, offset: float = 0.5) -> NDArray[np.float32]:
     bends = turns.imag / np.sqrt(turns.imag**2 + 0.04)  # finest near straight, where a forger's hesitation shows
     near = around[2:-2:2]
     found = [legs.real, legs.imag, bends, abs(bends) - turns.real, 2 * outline.weights[near], 2 * outline.widths[near]]
-    return np.hstack([_places(points[len(REACHES) // 2]), np.vstack(found).T.reshape(ANCHORS, -1)])
+    return np.hstack([_places(points[len(REACHES) // 2]), np.vstack(found).T.reshape(ANCHOR_COUNT, -1)])
 
 
 def _probed(outline: Outline, offset: float) -> NDArray[np.intp]:
-    count = ANCHORS * PROBES
+    count = ANCHOR_COUNT * PROBES
     return ((np.arange(count) + offset) * (len(outline.points) / count)).astype(np.intp) % len(outline.points)
 
 

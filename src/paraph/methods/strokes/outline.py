@@ -14,6 +14,7 @@ SHORTEST_LOOP = 8
 MOST_STEPS = 16_000  # several times the densest signature's; a scribble with more takes longer steps
 # Where a ray across a stroke samples it, in pen widths from its edge.
 RAY = np.arange(-0.4, 2.5, 0.25, dtype=np.float32)
+RAY_ENTRY, PAPER_LEVEL = 4, 20  # paper ends a ray only from this sample on, since the first lie outside the stroke
 # A long signature is levelled in full. A compact one's axis wanders, and levelling it all would blur its habits.
 ASPECTS, LEVELLING = (2.2, 3.4), (0.5, 1.0)
 
@@ -75,8 +76,8 @@ def _widths(ink: Ink, edge: NDArray[np.complexfloating], sizes: NDArray[np.intp]
     inward = along * (-1j * ink.pen) / (np.abs(along) + 1e-6)
     rays = (edge + inward * RAY[:, None]).astype(np.complex64).view(np.float32).reshape(len(RAY), -1, 2)
     samples = cv2.remap(ink.pixels, rays, None, cv2.INTER_LINEAR)
-    for index in range(4, len(RAY) - 1):
-        samples[index + 1] *= samples[index] > 20
+    for index in range(RAY_ENTRY, len(RAY) - 1):
+        samples[index + 1] *= samples[index] > PAPER_LEVEL
     crossed = np.log(samples.sum(axis=0, dtype=np.float32) + 30)
     return crossed - np.median(crossed)
 

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from paraph.methods.strokes.anchors import ANCHORS, PROBE_SIZE, PROBES
+from paraph.methods.strokes.anchors import ANCHOR_COUNT, PROBE_SIZE, PROBES
 from paraph.training.strokes.spots import OUTPUTS, spots
 
 WIDTH = 80
@@ -30,10 +30,10 @@ class Round(nn.Module):
         crowd = nearness.sum(-1, keepdim=True)
         nearness, places = nearness.div_(crowd), places / self.radius
         x, y = places.chunk(2, -1)
-        said = self.speak(states).unflatten(0, (-1, ANCHORS))
+        said = self.speak(states).unflatten(0, (-1, ANCHOR_COUNT))
         mean, by_x, by_y = (nearness @ torch.cat([said, said * x, said * y], -1)).chunk(3, -1)
         layout = [nearness @ places - places, (crowd / crowd.mean(1, keepdim=True)).log()]
-        heard = [states.view(-1, ANCHORS, WIDTH), mean, by_x - mean * x, by_y - mean * y, *layout]
+        heard = [states.view(-1, ANCHOR_COUNT, WIDTH), mean, by_x - mean * x, by_y - mean * y, *layout]
         return states + self.listen(torch.cat(heard, -1).flatten(0, 1))
 
 
@@ -55,4 +55,4 @@ class AnchorNetwork(nn.Module):
         states = [self.anchor(before_and_after.view(-1, 2 * WIDTH))]
         for each in self.rounds:
             states.append(each(states[-1], places, squared_distances))
-        return spots(self.head(torch.cat(states, -1)).unflatten(0, (-1, ANCHORS)), places)
+        return spots(self.head(torch.cat(states, -1)).unflatten(0, (-1, ANCHOR_COUNT)), places)
