@@ -18,12 +18,15 @@ from paraph.images.folders import images_at
 from paraph.ink.find import find_ink
 from paraph.ink.signature import Ink
 from paraph.ink.zone import Zone
+from paraph.methods import Features
 from paraph.model import load_model
 from paraph.profile import Profile, build_profile, original_of
 from paraph.reasons import Reason
 from paraph.template import Template
 
 Signature = ImageSource | Template
+
+TURNED_GAIN = 0.5  # what a quarter turn must add to the score, before the scan is called turned
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,15 +125,23 @@ class Verifier:
         return replace(unusable, decision=decision, score=score, reasons=reasons, page=ink.page, box=ink.box), template
 
     def _score(self, template: Template, profile: Profile, level: Level) -> tuple[Template, float, list[Reason]]:
-        """Return the template that was scored, which is turned upright if it plainly matches only then."""
+        """Return the template that was scored, which is turned upright or straightened if it matches better so."""
+
+        def score_of(features: Features) -> float:
+            return level.score(self.model.method.compare(features, profile.enrolled).similarity)
+
         comparison = self.model.method.compare(template.features, profile.enrolled)
         score = level.score(comparison.similarity)
-        if comparison.turns and score < (unlike := level.thresholds(Policy())[0]):
-            pixels = np.ascontiguousarray(np.rot90(template.ink.pixels, comparison.turns))
-            upright = self._describe(replace(template.ink, pixels=pixels))
-            upright_score = level.score(self.model.method.compare(upright.features, profile.enrolled).similarity)
-            if upright_score >= unlike:
-                return upright, upright_score, [rules.turned(90 * comparison.turns)]
+        if comparison.turns:
+            upright = self._describe(template.ink.turned(90 * comparison.turns))
+            if (better := score_of(upright.features)) >= max(level.thresholds(Policy())[0], score + TURNED_GAIN):
+                return upright, better, [rules.turned(90 * comparison.turns)]
+        # A second look takes as long as the first, so a signature that passes as it lies gets none.
+        if comparison.tilt and score < level.thresholds(Policy())[1]:
+            straight = self._describe(template.ink.turned(comparison.tilt))
+            if (better := score_of(straight.features)) > score:
+                # Copies are recognised as they were scanned.
+                return replace(straight, fingerprint=template.fingerprint), better, []
         return template, score, [rules.ABSTAINED] if comparison.abstains else []
 
     def _describe(self, ink: Ink) -> Template:

@@ -11,7 +11,8 @@ from paraph.ink.signature import Ink
 from paraph.methods.strokes import matching
 from paraph.methods.strokes.anchors import ANCHOR_COUNT, PROBE_SIZE, PROBES, survey
 from paraph.methods.strokes.evidence import VIEWS, Evidence, part
-from paraph.methods.strokes.line_quality import line_histograms, mean_bend, quarter_turns
+from paraph.methods.strokes.line_quality import line_histograms, mean_bend
+from paraph.methods.strokes.orientation import quarter_turns
 from paraph.methods.strokes.outline import MOST_STEPS, RADIUS, trace_outline
 from paraph.synthesis import Hand
 
@@ -62,15 +63,22 @@ def test_reordered_bins_equal_the_histograms_of_a_turned_outline(turns):
 
 @given(st.floats(0, 1), st.floats(0, 1), st.floats(0, 12), st.integers(1, 200))
 def test_a_closer_match_always_scores_higher(verifier, likeness, own, intricacy, references):
-    evidence = Evidence(np.full(3, likeness), np.full(3, own * (references > 1)), intricacy, 0, references, 0)
+    evidence = Evidence(np.full(3, likeness), np.full(3, own * (references > 1)), likeness, intricacy, 0, references)
     fusion = verifier.model.method.fusion
     assert fusion(evidence._replace(likeness=evidence.likeness + 0.01)) > fusion(evidence)
+
+
+@given(st.floats(0, 1), st.integers(1, 200))
+def test_the_gist_counts_only_against_a_signature(verifier, likeness, references):
+    evidence = Evidence(np.full(3, likeness), np.full(3, 0.7 * (references > 1)), 0.8, 5.5, 0, references)
+    fusion = verifier.model.method.fusion
+    assert fusion(evidence._replace(gist=0.2)) < fusion(evidence) == fusion(evidence._replace(gist=1))
 
 
 @given(st.floats(0, 1), st.integers(2, 200))
 def test_loose_references_do_not_lift_a_stranger(verifier, own, references):
     fusion = verifier.model.method.fusion
-    assert fusion.standing(Evidence(fusion.stranger, np.full(3, own), 5.5, 0, references, 0)) == pytest.approx(0)
+    assert fusion.standing(Evidence(fusion.stranger, np.full(3, own), 0.5, 5.5, 0, references)) == pytest.approx(0)
 
 
 def test_widths_follow_the_stroke():

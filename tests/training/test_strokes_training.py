@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import paraph
 from paraph.evaluation.corpus import read_corpus
@@ -8,6 +10,7 @@ from paraph.ink.find import find_ink
 from paraph.methods.strokes.anchors import survey
 from paraph.methods.strokes.canvas import canvas_of
 from paraph.methods.strokes.evidence import part
+from paraph.methods.strokes.gist import thumbnail_of
 from paraph.methods.strokes.matching import Gallery, Spots
 from paraph.methods.strokes.outline import trace_outline
 from paraph.synthesis import Hand
@@ -21,8 +24,13 @@ from paraph.training.strokes.anchor_network import AnchorNetwork  # noqa: E402
 from paraph.training.strokes.batches import Batches  # noqa: E402
 from paraph.training.strokes.canvases import canvases  # noqa: E402
 from paraph.training.strokes.cell_network import CellNetwork  # noqa: E402
+from paraph.training.strokes.contests import Contests  # noqa: E402
 from paraph.training.strokes.generated import generated_signers  # noqa: E402
+from paraph.training.strokes.gist_network import GistNetwork  # noqa: E402
+from paraph.training.strokes.loss import pairing_loss  # noqa: E402
+from paraph.training.strokes.pairs import Pairs  # noqa: E402
 from paraph.training.strokes.surveys import Surveys  # noqa: E402
+from paraph.training.strokes.wear import worn  # noqa: E402
 
 
 def margin(model, generated):
@@ -43,8 +51,15 @@ def test_a_tiny_run_makes_a_working_model(cli, generated, tmp_path, start):
     assert not (tmp_path / "model" / "checkpoints").exists()
 
 
-@pytest.mark.parametrize(("kind", "inputs"), [(CellNetwork, lambda: canvases), (AnchorNetwork, Surveys)])
-def test_a_resumed_run_equals_an_unbroken_one(generated, tmp_path, monkeypatch, kind, inputs):
+LESSONS = {
+    CellNetwork: lambda *signers: Contests(Batches(*signers), canvases),
+    AnchorNetwork: lambda *signers: Contests(Batches(*signers), Surveys()),
+    GistNetwork: Pairs,
+}
+
+
+@pytest.mark.parametrize("kind", LESSONS)
+def test_a_resumed_run_equals_an_unbroken_one(generated, tmp_path, monkeypatch, kind):
     monkeypatch.setattr(loop, "CHECKPOINT_EVERY", 2)
     corpora = [load_signers(read_corpus(generated / "manifest.csv"))]
 
@@ -54,15 +69,29 @@ def test_a_resumed_run_equals_an_unbroken_one(generated, tmp_path, monkeypatch, 
                 raise KeyboardInterrupt
 
         torch.manual_seed(0)
-        network, batches = kind(), Batches(corpora, generated_signers(2))
-        loop.train_network(
-            network, inputs(), batches, steps=4, rate=0.01, seed=0, checkpoint=tmp_path / name, on_step=on_step
-        )
+        network, lesson = kind(), LESSONS[kind](corpora, generated_signers(2))
+        loop.train_network(network, lesson, steps=4, rate=0.01, seed=0, checkpoint=tmp_path / name, on_step=on_step)
         return network.state_dict()
 
     with pytest.raises(KeyboardInterrupt):
         train("broken", stop_at=3)
     torch.testing.assert_close(train("broken"), train("whole"))
+
+
+def test_the_pairing_loss_is_low_only_when_neighbours_share_a_name(verifier):
+    inks = [find_ink(Hand(seed).genuine(index)) for seed in range(4) for index in range(2)]
+    gist = verifier.model.method.networks["gist"]
+    spots = torch.from_numpy(np.concatenate([gist(thumbnail_of(ink)[None, None]) for ink in inks]))
+    assert pairing_loss(spots) < 0.1
+    assert pairing_loss(spots.roll(1, 0)) > 1
+
+
+@given(st.integers(0, 2**32), st.sampled_from([(1, 1), (2, 300), (60, 2), (60, 200), (40, 1000)]))
+def test_worn_ink_is_never_blank_and_its_source_stays_whole(seed, shape):
+    rng = np.random.default_rng(seed)
+    pixels = np.full(shape, 255, np.uint8)
+    assert worn(pixels, pixels.T.copy(), rng).any()
+    assert pixels.all()
 
 
 @pytest.mark.parametrize("view", ["cells", "anchors"])

@@ -91,21 +91,6 @@ def test_a_copy_of_a_reference_goes_to_review(verifier, profile, references, res
     assert "reference 3" in result.reasons[0].message
 
 
-@pytest.mark.parametrize("degrees", [90, 180, 270])
-def test_a_turned_scan_is_scored_upright_and_named(verifier, profile, hand, degrees):
-    image = hand.genuine(5)
-    result = verifier.verify(image.rotate(degrees, expand=True), profile)
-    assert (result.decision, result.reasons[0].code) == ("review", "turned")
-    assert result.score == pytest.approx(verifier.verify(image, profile).score, abs=0.3)
-
-
-@pytest.mark.parametrize("degrees", [-15, -7, 7, 15])
-def test_skew_moves_the_score_little(verifier, profile, hand, degrees):
-    image = hand.genuine(5)
-    skewed = image.rotate(degrees, Image.Resampling.BICUBIC, expand=True, fillcolor=int(np.median(image)))
-    assert verifier.verify(skewed, profile).score == pytest.approx(verifier.verify(image, profile).score, abs=0.5)
-
-
 def test_a_duplicate_reference_counts_once(verifier, profile, references, hand):
     repeated = verifier.enroll([*references, saved(references[0], "JPEG")])
     assert codes(repeated.warnings) == ["duplicate_reference"]

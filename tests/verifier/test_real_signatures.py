@@ -1,3 +1,6 @@
+from collections import defaultdict
+
+from paraph.evaluation.corpus import read_corpus
 from paraph.evaluation.metrics import equal_error
 
 
@@ -12,3 +15,16 @@ def test_the_shipped_model_tells_cedar_forgeries_from_genuine_signatures(verifie
     assert equal_error([each.score for each in genuine], [each.score for each in forged]) < 0.1
     assert sum(each.decision == "accept" for each in forged) <= 0.025 * len(forged)
     assert sum(each.decision == "reject" for each in genuine) <= 0.025 * len(genuine)
+
+
+def test_the_shipped_model_tells_signers_apart_on_business_letters(verifier, corpora):
+    signers = defaultdict(list)
+    for sample in read_corpus(corpora / "letters-test.csv"):
+        signers[sample.signer].append(verifier.extract(sample.path))
+    genuine, strangers = [], []
+    for signer, templates in signers.items():
+        if len(templates) > 3:
+            profile = verifier.enroll(templates[:3])
+            genuine += [verifier.verify(each, profile).score for each in templates[3:]]
+            strangers += [verifier.verify(signers[other][0], profile).score for other in signers if other != signer]
+    assert equal_error(genuine, strangers) < 0.05

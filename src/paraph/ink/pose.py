@@ -53,10 +53,16 @@ def rotation(angle: float) -> NDArray[np.float64]:
 
 
 def redraw(
-    pixels: NDArray[np.uint8], centre: NDArray[np.float64], linear: NDArray[np.float64], size: tuple[int, int]
+    pixels: NDArray[np.uint8],
+    centre: NDArray[np.float64],
+    linear: NDArray[np.float64],
+    size: tuple[int, int],
+    *,
+    fineness: int = 2,
 ) -> NDArray[np.uint8]:
     """Map `centre` to the middle of a (width, height) frame, and offsets from it through `linear`."""
-    # Drawn twice as large and then halved, since a direct warp skips thin strokes.
-    affine = np.column_stack([2 * linear, np.subtract(size, 0.5) - 2 * linear @ centre])
-    large = cv2.warpAffine(pixels, affine, (2 * size[0], 2 * size[1]))
+    # Drawn `fineness` times as large and then shrunk, since a direct warp skips thin strokes.
+    fine, width, height = fineness * linear, fineness * size[0], fineness * size[1]
+    affine = np.column_stack([fine, np.subtract((width, height), 1) / 2 - fine @ centre])
+    large = cv2.warpAffine(pixels, affine, (width, height))
     return np.asarray(cv2.resize(large, size, interpolation=cv2.INTER_AREA), np.uint8)

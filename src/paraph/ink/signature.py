@@ -1,6 +1,6 @@
 """The one clean signature that every method starts from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraph.images.page import Pixels
-from paraph.ink.pose import Pose
+from paraph.ink.pose import Pose, rotation
 from paraph.reasons import Reason
 
 STROKE_LEVEL = 128
@@ -22,7 +22,8 @@ class Ink:
     place a stroke's edge. `box` is where the crop lies on its page (left, top, right, bottom, in
     the page's pixels), so `pixels` is smaller than the box when a large scan was shrunk.
     `flaws` are the reasons why this signature may be scored but never accepted. `rivals` counts
-    the other signatures that the document offered when nothing chose among them.
+    the other signatures that the document offered when nothing chose among them. `growth` is how
+    much a turn has lengthened the longer side of `pixels`.
     """
 
     pixels: Pixels
@@ -30,6 +31,7 @@ class Ink:
     flaws: tuple[Reason, ...] = ()
     page: int = 1
     rivals: int = 0
+    growth: float = 1.0
 
     @property
     def mask(self) -> NDArray[np.bool_]:
@@ -39,7 +41,7 @@ class Ink:
     def scale(self) -> float:
         """How many of the page's pixels one of these spans."""
         left, top, right, bottom = self.box
-        return max(right - left, bottom - top) / max(self.pixels.shape)
+        return self.growth * max(right - left, bottom - top) / max(self.pixels.shape)
 
     @cached_property
     def pose(self) -> Pose:
@@ -48,6 +50,16 @@ class Ink:
     @cached_property
     def pen(self) -> float:
         return pen_width(self.pixels)
+
+    def turned(self, degrees: float) -> "Ink":
+        """Anticlockwise, and cropped anew. The box still says where the ink lay."""
+        linear, size = rotation(-np.radians(degrees)), np.array(self.pixels.shape[::-1])
+        width, height = room = np.rint(np.abs(linear) @ size).astype(int).clip(1).tolist()
+        affine = np.column_stack([linear, (np.subtract(room, 1) - linear @ (size - 1)) / 2])
+        pixels = np.asarray(cv2.warpAffine(self.pixels, affine, (width, height)), np.uint8)
+        left, top, width, height = cv2.boundingRect(pixels)
+        pixels = pixels[top : top + height, left : left + width] if width else pixels
+        return replace(self, pixels=pixels, growth=self.growth * max(pixels.shape) / max(self.pixels.shape))
 
 
 def pen_width(pixels: Pixels) -> float:

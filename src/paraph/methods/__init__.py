@@ -19,12 +19,14 @@ class Comparison:
     """`similarity` is on the method's own scale, higher for more alike; calibration makes it a score.
 
     A method that `abstains` sends the case to review whatever its score. `turns` is the number of
-    anticlockwise quarter turns after which the questioned ink would likely match better.
+    anticlockwise quarter turns after which the questioned ink would likely match better, and
+    `tilt` is such a turn of a few degrees.
     """
 
     similarity: float
     abstains: bool = False
     turns: int = 0
+    tilt: float = 0.0
 
 
 class Describer(Protocol):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -11,16 +12,17 @@ from paraph.ink.signature import Ink
 from paraph.methods import Features
 from paraph.methods.strokes.anchors import survey
 from paraph.methods.strokes.canvas import canvas_of
-from paraph.methods.strokes.line_quality import Whitening, line_histograms, mean_bend, quarter_turns
+from paraph.methods.strokes.gist import Wordings, thumbnail_of
+from paraph.methods.strokes.line_quality import Whitening, line_histograms, mean_bend
 from paraph.methods.strokes.matching import Gallery, Spots
+from paraph.methods.strokes.orientation import likely_tilt, likely_turns
 from paraph.methods.strokes.outline import trace_outline
 
-Part = TypeVar("Part", Spots, Gallery)
+Part = TypeVar("Part", Spots, Gallery, Wordings)
 
 # Two networks see the signature: one as the cells of a picture, one as anchors along its outline.
 CELLS, ANCHORS = VIEWS = "cells", "anchors"
-# Turned ink is worth a second look if its line quality is at least this alike, and leads by this much.
-TURNED_LINE, TURNED_LEAD = 0.2, 0.05
+GIST = "gist"  # a third only asks whether the same thing is written
 # As logs of ratios. The change is capped, since honest signers change pens too.
 USUAL_PEN_SPREAD, MOST_PEN_CHANGE, OTHER_RESOLUTION = 0.05, 0.25, (0.25, 0.4)
 
@@ -30,14 +32,15 @@ class Evidence(NamedTuple):
 
     `likeness` holds three values: of the cells, of the anchors, and of the line quality.
     `own` is what each comes to among the references themselves, or 0 for a single one.
+    `gist` is how far the two look like the same writing, which a forgery does too.
     """
 
     likeness: np.ndarray
     own: np.ndarray
+    gist: float
     intricacy: float  # the log of how much the references' outlines bend in all
     pen_change: float  # how far the log of the strokes' width lies above the references' spread
     references: int
-    turns: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,9 +55,10 @@ class Examiner:
             "line": line,
             "distinctness": np.atleast_1d(self.whitening.length(line)),
             "intricacy": np.log([1 + len(outline.points) * mean_bend(line)]),
+            "aspect": np.atleast_1d(np.divide(*ink.pose.spread)),
             "sizes": np.log(np.array([ink.pen, ink.pose.radius]) * ink.scale),
         }
-        for view, seen in (CELLS, canvas_of(ink)[None]), (ANCHORS, survey(outline)):
+        for view, seen in (CELLS, canvas_of(ink)[None]), (ANCHORS, survey(outline)), (GIST, thumbnail_of(ink)[None]):
             features |= _stored(Spots.of(self.networks[view](seen[None])[0]), view)
         return features
 
@@ -71,29 +75,35 @@ class Examiner:
         }
         for view in VIEWS:
             enrolled |= _stored(Gallery.of([part(Spots, each, view) for each in references]), view)
-        return enrolled
+        return enrolled | _stored(Wordings.of([part(Spots, each, GIST) for each in references]), GIST)
 
     def evidence(self, questioned: Features, enrolled: Features) -> Evidence:
         galleries = {view: part(Gallery, enrolled, view) for view in VIEWS}
         local = [gallery.likeness(part(Spots, questioned, view)) for view, gallery in galleries.items()]
-        each_way = questioned["line"][quarter_turns()] - self.whitening.mean
-        # The upright length serves the turned histograms too, which only have to raise a suspicion.
-        line = each_way @ enrolled["line"] / questioned["distinctness"]
         return Evidence(
-            likeness=np.array([*local, line[0]]),
+            likeness=np.array([*local, self._line_likeness(questioned, enrolled, slice(None))]),
             own=np.concatenate([*(gallery.own for gallery in galleries.values()), enrolled["line/own"]]),
+            gist=part(Wordings, enrolled, GIST).likeness(part(Spots, questioned, GIST)),
             intricacy=enrolled["intricacy"][0],
             pen_change=_pen_change(questioned["sizes"], enrolled["pen"]),
             references=len(galleries[CELLS].rows),
-            turns=int(line.argmax()) if line.max() > max(TURNED_LINE, line[0] + TURNED_LEAD) else 0,
         )
+
+    def orientation(self, questioned: Features, enrolled: Features) -> tuple[int, float]:
+        """The quarter turns, and the tilt, that would likely suit the questioned ink better."""
+        # The upright length serves the turned histograms too, which only have to raise a suspicion.
+        likenesses = partial(self._line_likeness, questioned, enrolled)
+        return likely_turns(likenesses), likely_tilt(likenesses, questioned["aspect"][0])
+
+    def _line_likeness(self, questioned: Features, enrolled: Features, order: np.ndarray | slice) -> np.ndarray:
+        return (questioned["line"][order] - self.whitening.mean) @ enrolled["line"] / questioned["distinctness"][0]
 
 
 def part(kind: type[Part], features: Features, view: str) -> Part:
     return kind._make(features[f"{view}/{name}"] for name in kind._fields)
 
 
-def _stored(arrays: Spots | Gallery, view: str) -> Features:
+def _stored(arrays: Spots | Gallery | Wordings, view: str) -> Features:
     return {f"{view}/{name}": value for name, value in arrays._asdict().items()}
 
 

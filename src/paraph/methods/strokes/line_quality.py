@@ -57,21 +57,8 @@ def line_histograms(outline: Outline) -> NDArray[np.float32]:
 
 def mean_bend(histograms: NDArray[np.float32]) -> float:
     """How far the outline turns between two of the longest legs, in whole turns."""
-    shares = np.square(histograms[_places()[LEGS[-1], "direction", "bend"]]).sum(axis=0)
+    shares = np.square(histograms[bin_tables()[LEGS[-1], "direction", "bend"]]).sum(axis=0)
     return float(shares @ np.abs(np.sinh(np.linspace(-BEND_RANGE, BEND_RANGE, BINS["bend"]))) / BEND_STRETCH)
-
-
-@cache
-def quarter_turns() -> NDArray[np.intp]:
-    """Four orders of the histograms' bins: as if the ink were turned 0 to 3 times by `np.rot90`."""
-    tables = []
-    for leg, first, second in HISTOGRAMS:
-        table = _places()[leg, first, {"x": "y", "y": "x"}.get(second, second)]
-        table = np.roll(table, -BINS[first] // 4, 0) if first == "direction" else table
-        table = np.rot90(table.reshape(-1, PLACE_SIDE, PLACE_SIDE), axes=(1, 2)) if second == "place" else table
-        tables.append(table[:, ::-1] if second == "y" else table)
-    once = np.concatenate(tables, axis=None)
-    return np.array([np.arange(len(once)), once, once[once], once[once][once]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +80,7 @@ class Whitening:
 
 
 @cache
-def _places() -> dict[tuple[int, str, str], NDArray[np.intp]]:
+def bin_tables() -> dict[tuple[int, str, str], NDArray[np.intp]]:
     """Each histogram as a table of its bins' indices."""
     places, start = {}, 0
     for leg, first, second in HISTOGRAMS:

@@ -58,17 +58,17 @@ class Gallery(NamedTuple):
         matches = among_references(references, rows)
         steadiness = matches.mean(axis=1)
         habits = _habit_weights(weights, steadiness)
-        found = np.vdot(_over_references(matches.swapaxes(0, 1)), weights) / len(references)
+        found = np.vdot(over_references(matches.swapaxes(0, 1)), weights) / len(references)
         return cls(rows, habits, np.atleast_1d(_blend(found, np.vdot(habits, steadiness))))
 
     def likeness(self, questioned: Spots) -> float:
         """How well the questioned spots are found in the references, and the signer's habits among them."""
         forward, backward = best_matches(questioned.asking(), self.rows)
-        return float(_blend(np.vdot(_over_references(forward), questioned.weights), np.vdot(backward, self.habits)))
+        return float(_blend(np.vdot(over_references(forward), questioned.weights), np.vdot(backward, self.habits)))
 
     def matches(self, questioned: Spots) -> Floats:
         """How well each questioned spot is found."""
-        return _over_references(best_matches(questioned.asking(), self.rows)[0])
+        return over_references(best_matches(questioned.asking(), self.rows)[0])
 
 
 def best_matches(questioned: Floats, references: Floats) -> tuple[Floats, Floats]:
@@ -97,7 +97,7 @@ def among_references(references: Sequence[Spots], rows: Floats) -> Floats:
     return matches
 
 
-def _over_references(matches: Floats) -> Floats:
+def over_references(matches: Floats) -> Floats:
     """A spot should resemble some reference closely, and all of them somewhat."""
     return (matches.max(axis=0) + matches.mean(axis=0)) / 2
 

@@ -10,7 +10,7 @@ from safetensors.numpy import load_file
 from paraph.inference import Network
 from paraph.ink.signature import Ink
 from paraph.methods import Comparison, Features
-from paraph.methods.strokes.evidence import VIEWS, Examiner
+from paraph.methods.strokes.evidence import GIST, VIEWS, Examiner
 from paraph.methods.strokes.fusion import Fusion
 from paraph.methods.strokes.line_quality import Whitening
 from paraph.methods.strokes.stroke_map import stroke_map
@@ -23,15 +23,15 @@ class Strokes(Examiner):
     fusion: Fusion
 
     def compare(self, questioned: Features, enrolled: Features) -> Comparison:
-        evidence = self.evidence(questioned, enrolled)
-        return Comparison(self.fusion(evidence), turns=evidence.turns)
+        turns, tilt = self.orientation(questioned, enrolled)
+        return Comparison(self.fusion(self.evidence(questioned, enrolled)), turns=turns, tilt=tilt)
 
     def match_map(self, ink: Ink, questioned: Features, enrolled: Features) -> NDArray[np.float32]:
         return stroke_map(ink, questioned, enrolled)
 
 
 def load_examiner(folder: Path) -> Examiner:
-    networks = {view: Network(folder / f"{view}.onnx") for view in VIEWS}
+    networks = {view: Network(folder / f"{view}.onnx") for view in (*VIEWS, GIST)}
     return Examiner(networks, Whitening(**load_file(folder / WHITENING)))
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from safetensors.numpy import save
 
 from paraph.errors import ParaphError
+from paraph.methods.strokes.evidence import GIST
 from paraph.methods.strokes.method import FUSION, WHITENING, load_examiner
 from paraph.training.job import Job
 from paraph.training.strokes.fusion import fit_fusion
@@ -26,7 +27,7 @@ def fit(job: Job) -> None:
     fit_networks(job)
     if job.start:
         # These were fitted across several corpora, which one user's signatures cannot replace.
-        for name in WHITENING, FUSION:
+        for name in f"{GIST}.onnx", WHITENING, FUSION:
             shutil.copyfile(job.start / name, job.folder / name)
         return
     (job.folder / WHITENING).write_bytes(save(vars(fit_whitening(job.learning, job.seed))))

@@ -6,9 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from paraph.methods.strokes.evidence import Evidence
-from paraph.methods.strokes.fusion import Fusion, count_terms
+from paraph.methods.strokes.fusion import Fusion, count_terms, resemblance
 from paraph.training.calibration import contest, log_odds
 from paraph.training.trials import Trial
+
+FOREIGN_LEVEL = 0.2  # of the way from a usual stranger's resemblance to a usual genuine signature's
 
 
 def fit_fusion(trials: Sequence[Trial[Evidence]]) -> Fusion:
@@ -16,7 +18,9 @@ def fit_fusion(trials: Sequence[Trial[Evidence]]) -> Fusion:
     unlike = [trial for trial in trials if trial.kind == "random"] or [t for t in rivals if t.kind != "genuine"]
     stranger = np.median([trial.measure.likeness for trial in unlike], axis=0)
     signer = np.median([trial.measure.own for trial in rivals if trial.references > 1], axis=0)
-    fusion = Fusion(stranger, signer, par=np.zeros(3))
+    genuine = [trial for trial in rivals if trial.kind == "genuine"]
+    low, high = (np.median([resemblance(trial.measure) for trial in group]) for group in (unlike, genuine))
+    fusion = Fusion(stranger, signer, par=np.zeros(3), foreign=np.array([low + FOREIGN_LEVEL * (high - low)]))
 
     counts, pars = sorted({trial.references for trial in rivals}), []
     for count in counts:

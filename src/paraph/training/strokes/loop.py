@@ -2,27 +2,32 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
-from torch import nn
+from torch import Tensor, nn
 
 from paraph.training.optimiser import Optimiser
-from paraph.training.strokes.batches import Batches, Image
-from paraph.training.strokes.loss import ranking_loss
 
 CHECKPOINT_EVERY = 100
 WEIGHT_DECAY = 0.15
 
-# One signer's images, in one disguise, as a network's inputs.
-Inputs = Callable[[Sequence[Image], np.random.Generator], list[np.ndarray]]
+Describe = Callable[[np.ndarray], Tensor]  # a batch of the network's inputs to their spots
+
+
+class Lesson(Protocol):
+    """Draws a batch and judges the network on it. All that it keeps from step to step lies in `memory`."""
+
+    memory: np.ndarray
+
+    def loss(self, describe: Describe, rng: np.random.Generator) -> Tensor: ...
 
 
 def train_network(
     network: nn.Module,
-    inputs: Inputs,
-    batches: Batches,
+    lesson: Lesson,
     *,
     steps: int,
     rate: float,
@@ -34,24 +39,21 @@ def train_network(
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     network.to(device).train()
     optimiser = Optimiser(network, steps=steps, rate=rate, weight_decay=WEIGHT_DECAY)
-    first = _resume(checkpoint, network, optimiser.parts, batches) if checkpoint.exists() else 0
+    first = _resume(checkpoint, network, optimiser.parts, lesson) if checkpoint.exists() else 0
     for step in range(first, steps):
         rng = np.random.default_rng([seed, step])
-        groups = batches.draw(rng)
-        batch = np.concatenate([inputs(group.images, rng) for group in groups])
-        loss, hardness = ranking_loss(network(torch.from_numpy(batch).to(device)))
+        loss = lesson.loss(lambda batch: network(torch.from_numpy(batch).to(device)), rng)
         optimiser.descend(loss, step)
-        batches.remember(groups, hardness.cpu().numpy())
         if (step + 1) % CHECKPOINT_EVERY == 0 or step + 1 == steps:
-            _save(checkpoint, step + 1, network, optimiser.parts, batches)
+            _save(checkpoint, step + 1, network, optimiser.parts, lesson)
         on_step(step + 1, loss.item())
     network.cpu().eval()
 
 
 def _save(
-    path: Path, step: int, network: nn.Module, optimisers: Sequence[torch.optim.Optimizer], batches: Batches
+    path: Path, step: int, network: nn.Module, optimisers: Sequence[torch.optim.Optimizer], lesson: Lesson
 ) -> None:
-    tensors = {"step": torch.tensor(step), "hardness": torch.from_numpy(batches.hardness)}
+    tensors = {"step": torch.tensor(step), "memory": torch.from_numpy(lesson.memory)}
     tensors |= {f"network/{name}": value for name, value in network.state_dict().items()}
     for number, optimiser in enumerate(optimisers):
         for parameter, state in optimiser.state_dict()["state"].items():
@@ -61,7 +63,7 @@ def _save(
     partial.replace(path)
 
 
-def _resume(path: Path, network: nn.Module, optimisers: Sequence[torch.optim.Optimizer], batches: Batches) -> int:
+def _resume(path: Path, network: nn.Module, optimisers: Sequence[torch.optim.Optimizer], lesson: Lesson) -> int:
     tensors = load_file(path)
 
     def under(prefix: str) -> dict[str, torch.Tensor]:
@@ -72,5 +74,5 @@ def _resume(path: Path, network: nn.Module, optimisers: Sequence[torch.optim.Opt
         saved = optimiser.state_dict()
         saved["state"] = {index: under(f"{number}/{index}/") for index in saved["param_groups"][0]["params"]}
         optimiser.load_state_dict(saved)
-    batches.hardness = tensors["hardness"].numpy()
+    lesson.memory[:] = tensors["memory"].numpy()
     return int(tensors["step"])

@@ -1,4 +1,4 @@
-"""What both networks return."""
+"""What every network returns."""
 
 import torch
 from torch import Tensor, nn
