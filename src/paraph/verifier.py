@@ -18,7 +18,7 @@ from paraph.images.folders import images_at
 from paraph.ink.find import find_ink
 from paraph.ink.signature import Ink
 from paraph.ink.zone import Zone
-from paraph.methods import Features
+from paraph.methods import Comparison
 from paraph.model import load_model
 from paraph.profile import Profile, build_profile, original_of
 from paraph.reasons import Reason
@@ -117,32 +117,35 @@ class Verifier:
             return replace(unusable, reasons=(error.reason,)), None
 
         level = self.model.calibration.level(count)
-        template, score, doubts = self._score(template, profile, level)
+        template, comparison, doubts = self._compare(template, profile, level)
+        score = level.score(comparison.similarity)
+        if score < level.thresholds(policy)[0] <= level.score(comparison.similarity + comparison.penalty):
+            doubts.append(rules.OTHER_WRITING)
         if (copied := original_of(template, profile.references)) is not None:
             doubts.insert(0, rules.copy_of(profile.names[copied]))
         ink = template.ink
         decision, reasons = rules.decide(score, level, policy, ink, doubts)
         return replace(unusable, decision=decision, score=score, reasons=reasons, page=ink.page, box=ink.box), template
 
-    def _score(self, template: Template, profile: Profile, level: Level) -> tuple[Template, float, list[Reason]]:
-        """Return the template that was scored, which is turned upright or straightened if it matches better so."""
+    def _compare(self, template: Template, profile: Profile, level: Level) -> tuple[Template, Comparison, list[Reason]]:
+        """Return the template that counts, which is turned upright or straightened if it matches better so."""
 
-        def score_of(features: Features) -> float:
-            return level.score(self.model.method.compare(features, profile.enrolled).similarity)
+        def second_look(degrees: float) -> tuple[Template, Comparison]:
+            turned = self._describe(template.ink.turned(degrees))
+            return turned, self.model.method.compare(turned.features, profile.enrolled)
 
-        comparison = self.model.method.compare(template.features, profile.enrolled)
-        score = level.score(comparison.similarity)
-        if comparison.turns:
-            upright = self._describe(template.ink.turned(90 * comparison.turns))
-            if (better := score_of(upright.features)) >= max(level.thresholds(Policy())[0], score + TURNED_GAIN):
-                return upright, better, [rules.turned(90 * comparison.turns)]
-        # A second look takes as long as the first, so a signature that passes as it lies gets none.
-        if comparison.tilt and score < level.thresholds(Policy())[1]:
-            straight = self._describe(template.ink.turned(comparison.tilt))
-            if (better := score_of(straight.features)) > score:
+        first = self.model.method.compare(template.features, profile.enrolled)
+        if first.turns:
+            upright, second = second_look(90 * first.turns)
+            needed = max(level.thresholds(Policy())[0], level.score(first.similarity) + TURNED_GAIN)
+            if level.score(second.similarity) >= needed:
+                return upright, second, [rules.turned(90 * first.turns)]
+        if first.tilt:
+            straight, second = second_look(first.tilt)
+            if second.similarity > first.similarity:
                 # Copies are recognised as they were scanned.
-                return replace(straight, fingerprint=template.fingerprint), better, []
-        return template, score, [rules.ABSTAINED] if comparison.abstains else []
+                return replace(straight, fingerprint=template.fingerprint), second, []
+        return template, first, [rules.ABSTAINED] if first.abstains else []
 
     def _describe(self, ink: Ink) -> Template:
         return Template.of(self.model.template_key, ink, self.model.method.describe(ink))

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -55,3 +57,15 @@ def test_a_thumbnail_keeps_most_of_a_compact_signature_s_aspect():
     ring = cv2.circle(np.zeros((300, 300), np.uint8), (150, 150), 120, 255, 5)
     *_, width, height = cv2.boundingRect(np.uint8(thumbnail_of(as_ink(ring)) > 0.2))
     assert 1 < width / height < 1.6
+
+
+def test_the_gist_alone_sends_a_case_to_review_and_does_not_reject_it(verifier):
+    profile = verifier.enroll([Hand(3).genuine(index) for index in range(3)])
+    own, forged = (verifier.extract(image) for image in (Hand(3).genuine(3), Hand(3).skilled(0)))
+    other = verifier.extract(Hand(21).genuine(0)).features
+    foreign = {name: value for name, value in other.items() if name.startswith(GIST) or name == "line"}
+    doubted, rejected = (
+        verifier.verify(replace(each, features=each.features | foreign), profile) for each in (own, forged)
+    )
+    assert (doubted.decision, doubted.reasons[0].code) == ("review", "other_writing")
+    assert rejected.decision == "reject"

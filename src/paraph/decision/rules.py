@@ -17,6 +17,9 @@ FEW_REFERENCES = Reason(
     "few_references", "So few references show little of how this signer varies. Five or more decide more cases."
 )
 ABSTAINED = Reason("classifiers_disagree", "The method's classifiers did not agree enough to decide.")
+OTHER_WRITING = Reason(
+    "other_writing", "Something else seems to be written: another name, another form of this one, or a worn copy."
+)
 
 
 def copy_of(reference: str) -> Reason:

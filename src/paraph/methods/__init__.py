@@ -20,13 +20,15 @@ class Comparison:
 
     A method that `abstains` sends the case to review whatever its score. `turns` is the number of
     anticlockwise quarter turns after which the questioned ink would likely match better, and
-    `tilt` is such a turn of a few degrees.
+    `tilt` is such a turn of a few degrees. `penalty` is what the similarity lost because something
+    else seems to be written; that alone never rejects a signature.
     """
 
     similarity: float
     abstains: bool = False
     turns: int = 0
     tilt: float = 0.0
+    penalty: float = 0.0
 
 
 class Describer(Protocol):

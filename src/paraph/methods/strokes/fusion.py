@@ -35,8 +35,11 @@ class Fusion:
         lead = float(gain * (self.standing(evidence) - self.par @ count_terms(evidence.references)))
         # Genuine signatures sometimes go badly wrong, so a large shortfall proves little more than a moderate one.
         lead = lead if lead > 0 else -SHORTFALL_SCALE * math.log1p(-lead / SHORTFALL_SCALE)
-        # Forgeries resemble what they copy, so resemblance can count only against a signature.
-        return lead - FOREIGN_COST * max(self.foreign.item() - resemblance(evidence), 0)
+        return lead - self.penalty(evidence)
+
+    def penalty(self, evidence: Evidence) -> float:
+        """Forgeries resemble what they copy, so resemblance can count only against a signature."""
+        return FOREIGN_COST * max(self.foreign.item() - resemblance(evidence), 0)
 
     def standing(self, evidence: Evidence, mix: np.ndarray = MIX) -> float:
         """How far the likeness rises above a stranger's, scaled by how well the references agree.

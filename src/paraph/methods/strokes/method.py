@@ -23,8 +23,9 @@ class Strokes(Examiner):
     fusion: Fusion
 
     def compare(self, questioned: Features, enrolled: Features) -> Comparison:
+        evidence = self.evidence(questioned, enrolled)
         turns, tilt = self.orientation(questioned, enrolled)
-        return Comparison(self.fusion(self.evidence(questioned, enrolled)), turns=turns, tilt=tilt)
+        return Comparison(self.fusion(evidence), turns=turns, tilt=tilt, penalty=self.fusion.penalty(evidence))
 
     def match_map(self, ink: Ink, questioned: Features, enrolled: Features) -> NDArray[np.float32]:
         return stroke_map(ink, questioned, enrolled)

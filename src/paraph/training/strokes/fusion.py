@@ -10,7 +10,7 @@ from paraph.methods.strokes.fusion import Fusion, count_terms, resemblance
 from paraph.training.calibration import contest, log_odds
 from paraph.training.trials import Trial
 
-FOREIGN_LEVEL = 0.2  # of the way from a usual stranger's resemblance to a usual genuine signature's
+FOREIGN_LEVEL = 0.25  # of the way from a usual stranger's resemblance to a usual genuine signature's
 
 
 def fit_fusion(trials: Sequence[Trial[Evidence]]) -> Fusion:
