@@ -1,6 +1,7 @@
 """A signature's place, size and skew, and how to draw it without them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -23,19 +24,19 @@ class Pose:
         second = np.array([[moments["mu20"], moments["mu11"]], [moments["mu11"], moments["mu02"]]])
         return cls(np.array([moments["m10"], moments["m01"]]) / mass, second / mass + np.eye(2))
 
-    @property
+    @cached_property
     def radius(self) -> float:
         """The radius of gyration."""
         return float(np.sqrt(np.trace(self.covariance)))
 
-    @property
+    @cached_property
     def skew(self) -> float:
         """The long axis's angle in radians, fading to 0 for ink too round or tall to have one."""
         (xx, xy), (_, yy) = self.covariance
         roundness = 1 - np.hypot(xx - yy, 2 * xy) / (xx + yy)
         return float(np.arctan2(2 * xy, max(xx - yy, 2 * (yy - xx)) + 1.5 * roundness**2 * (xx + yy)) / 2)
 
-    @property
+    @cached_property
     def spread(self) -> NDArray[np.float64]:
         """The standard deviations along and across the levelled signature."""
         level = rotation(-self.skew)
