@@ -10,6 +10,7 @@ from paraph.evaluation.corpus import read_corpus
 from paraph.evaluation.inks import load_signers
 from paraph.evaluation.metrics import equal_error
 from paraph.methods.strokes.fusion import MIX
+from paraph.training.strokes.fusion import evidence_of
 from paraph.training.trials import run_trials
 
 method = paraph.Verifier().model.method
@@ -29,13 +30,14 @@ PARTS = {
     "Without the signer's own spread": standing(1, 1, 1, references=1),
     "Without the width of line": standing(1, 1, 1, pen_change=0),
     "Without the weighting by intricacy": standing(1, 1, 1),
-    "The whole method": method.fusion,
+    "Without the gist": method.fusion,
+    "The whole method": lambda evidence: method.fusion(evidence) - method.fusion.penalty(evidence),
 }
 
 
 def errors(corpus):
     signers = [load_signers(read_corpus(corpus))]
-    trials = list(run_trials(method, signers, method.evidence, seed=0, poor_scans=False, counts=[5]))
+    trials = list(run_trials(method, signers, evidence_of(method), seed=0, poor_scans=False, counts=[5]))
     genuine, skilled = ([trial.measure for trial in trials if trial.kind == kind] for kind in ("genuine", "skilled"))
     return [equal_error(list(map(score, genuine)), list(map(score, skilled))) for score in PARTS.values()]
 

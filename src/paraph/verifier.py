@@ -118,8 +118,8 @@ class Verifier:
 
         level = self.model.calibration.level(count)
         template, comparison, doubts = self._compare(template, profile, level)
-        score = level.score(comparison.similarity)
-        if score < level.thresholds(policy)[0] <= level.score(comparison.similarity + comparison.penalty):
+        score = level.score(comparison.net)
+        if score < level.thresholds(policy)[0] <= level.score(comparison.similarity):
             doubts.append(rules.OTHER_WRITING)
         if (copied := original_of(template, profile.references)) is not None:
             doubts.insert(0, rules.copy_of(profile.names[copied]))
@@ -137,12 +137,12 @@ class Verifier:
         first = self.model.method.compare(template.features, profile.enrolled)
         if first.turns:
             upright, second = second_look(90 * first.turns)
-            needed = max(level.thresholds(Policy())[0], level.score(first.similarity) + TURNED_GAIN)
-            if level.score(second.similarity) >= needed:
+            needed = max(level.thresholds(Policy())[0], level.score(first.net) + TURNED_GAIN)
+            if level.score(second.net) >= needed:
                 return upright, second, [rules.turned(90 * first.turns)]
         if first.tilt:
             straight, second = second_look(first.tilt)
-            if second.similarity > first.similarity:
+            if second.net > first.net:
                 # Copies are recognised as they were scanned.
                 return replace(straight, fingerprint=template.fingerprint), second, []
         return template, first, [rules.ABSTAINED] if first.abstains else []

@@ -68,11 +68,13 @@ def test_a_closer_match_always_scores_higher(verifier, likeness, own, intricacy,
     assert fusion(evidence._replace(likeness=evidence.likeness + 0.01)) > fusion(evidence)
 
 
-@given(st.floats(0, 1), st.integers(1, 200))
-def test_the_gist_counts_only_against_a_signature(verifier, likeness, references):
-    evidence = Evidence(np.full(3, likeness), np.full(3, 0.7 * (references > 1)), 0.8, 5.5, 0, references)
-    fusion = verifier.model.method.fusion
-    assert fusion(evidence._replace(gist=0.2)) < fusion(evidence) == fusion(evidence._replace(gist=1))
+@given(st.floats(0, 1))
+def test_the_gist_counts_only_against_a_signature(verifier, likeness):
+    foreign, usual, perfect = (
+        verifier.model.method.fusion.penalty(Evidence(np.full(3, likeness), np.zeros(3), gist, 5.5, 0, 1))
+        for gist in (0.2, 0.8, 1)
+    )
+    assert foreign > usual == perfect == 0
 
 
 @given(st.floats(0, 1), st.integers(2, 200))

@@ -20,8 +20,8 @@ class Comparison:
 
     A method that `abstains` sends the case to review whatever its score. `turns` is the number of
     anticlockwise quarter turns after which the questioned ink would likely match better, and
-    `tilt` is such a turn of a few degrees. `penalty` is what the similarity lost because something
-    else seems to be written; that alone never rejects a signature.
+    `tilt` is such a turn of a few degrees. A `penalty`, because something else seems to be written,
+    lowers the score. It never rejects a signature alone, so calibration leaves it out.
     """
 
     similarity: float
@@ -29,6 +29,10 @@ class Comparison:
     turns: int = 0
     tilt: float = 0.0
     penalty: float = 0.0
+
+    @property
+    def net(self) -> float:
+        return self.similarity - self.penalty
 
 
 class Describer(Protocol):

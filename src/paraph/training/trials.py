@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -22,6 +22,11 @@ ENROLMENTS = 100  # for each corpus and count of references, shared among its si
 MOST_DRAWS = 8
 
 
+class Scan(NamedTuple):
+    ink: Ink
+    features: Features
+
+
 @dataclass(frozen=True)
 class Trial(Generic[Measure]):
     corpus: int
@@ -34,13 +39,13 @@ class Trial(Generic[Measure]):
 def run_trials(
     method: Describer,
     corpora: Sequence[Sequence[Signer]],
-    measure: Callable[[Features, Features], Measure],
+    measure: Callable[[Scan, Features], Measure],
     *,
     seed: int,
     poor_scans: bool = True,
     counts: Sequence[int] = REFERENCE_COUNTS,
 ) -> Iterator[Trial[Measure]]:
-    """Apply `measure` to a questioned signature's features and an enrolled signer's, trial by trial."""
+    """Apply `measure` to a questioned scan and an enrolled signer's features, trial by trial."""
     rng = np.random.default_rng(seed)
     for number, corpus in enumerate(corpora):
         signers = [signer for signer in corpus if signer.genuine]
@@ -50,7 +55,7 @@ def run_trials(
             genuine, words = own["genuine"], signers[index].words
             for count in np.repeat([count for count in counts if count < len(genuine)], draws):
                 order = rng.permutation(len(genuine))
-                enrolled = method.enroll([genuine[i][0] for i in order[:count]])
+                enrolled = method.enroll([genuine[i][0].features for i in order[:count]])
                 drawn = rng.permutation(len(described))[:STRANGERS]
                 others = [described[i]["genuine"] for i in drawn if signers[i].words != words]
                 asked = own | {
@@ -64,17 +69,23 @@ def run_trials(
                         yield Trial(number, int(count), signers[index].name, kind, value)
 
 
-def similarity_of(method: Method) -> Callable[[Features, Features], float]:
-    return lambda questioned, enrolled: method.compare(questioned, enrolled).similarity
+def similarity_of(method: Method) -> Callable[[Scan, Features], float]:
+    def similarity(questioned: Scan, enrolled: Features) -> float:
+        looks = [method.compare(questioned.features, enrolled)]
+        if tilt := looks[0].tilt:
+            # Verification gives forgeries this second chance too, so the thresholds must allow for it.
+            looks.append(method.compare(method.describe(questioned.ink.turned(tilt)), enrolled))
+        return max(looks, key=lambda look: look.net).similarity
+
+    return similarity
 
 
-def _describe(
-    method: Describer, signer: Signer, rng: np.random.Generator, poor: bool
-) -> dict[str, list[list[Features]]]:
-    def scans(ink: Ink) -> list[Ink]:
-        if not poor:
-            return [ink]
-        pixels = as_bitonal_scan(ink.pixels, rng, skew=rng.uniform(-6, 6))
-        return [ink, Ink(pixels, (0, 0, pixels.shape[1], pixels.shape[0]))]
+def _describe(method: Describer, signer: Signer, rng: np.random.Generator, poor: bool) -> dict[str, list[list[Scan]]]:
+    def scans(ink: Ink) -> list[Scan]:
+        inks = [ink]
+        if poor:
+            pixels = as_bitonal_scan(ink.pixels, rng, skew=rng.uniform(-6, 6))
+            inks.append(Ink(pixels, (0, 0, pixels.shape[1], pixels.shape[0])))
+        return [Scan(each, method.describe(each)) for each in inks]
 
-    return {kind: [list(map(method.describe, scans(ink))) for ink in getattr(signer, kind)] for kind in KINDS[:3]}
+    return {kind: list(map(scans, getattr(signer, kind))) for kind in KINDS[:3]}

@@ -34,8 +34,7 @@ class Fusion:
         gain = np.interp(evidence.intricacy, INTRICACY_RANGE, INTRICACY_GAIN)
         lead = float(gain * (self.standing(evidence) - self.par @ count_terms(evidence.references)))
         # Genuine signatures sometimes go badly wrong, so a large shortfall proves little more than a moderate one.
-        lead = lead if lead > 0 else -SHORTFALL_SCALE * math.log1p(-lead / SHORTFALL_SCALE)
-        return lead - self.penalty(evidence)
+        return lead if lead > 0 else -SHORTFALL_SCALE * math.log1p(-lead / SHORTFALL_SCALE)
 
     def penalty(self, evidence: Evidence) -> float:
         """Forgeries resemble what they copy, so resemblance can count only against a signature."""
