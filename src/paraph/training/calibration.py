@@ -91,7 +91,8 @@ def _fit_level(count: int, trials: Sequence[Trial[float]], slack: float) -> Leve
         offset=float(offset),
         bound=float(np.log10(min(genuine.sum(), (~genuine).sum()) + 1)),
         accept_at=rounded(accept_at),
-        reject_at=rounded(worst([trial for trial in rivals if trial.kind == "genuine"], -1)),
+        # Also of corpora without skilled forgeries, which may be those whose pens and media vary most.
+        reject_at=rounded(worst([trial for trial in trials if trial.kind == "genuine"], -1)),
         genuine=percentiles(genuine),
         forged=percentiles(~genuine),
     )
