@@ -10,7 +10,6 @@ from paraph.evaluation.corpus import read_corpus
 from paraph.evaluation.inks import load_signers
 from paraph.evaluation.metrics import equal_error
 from paraph.methods.strokes.fusion import MIX
-from paraph.training.strokes.fusion import evidence_of
 from paraph.training.trials import run_trials
 
 method = paraph.Verifier().model.method
@@ -35,9 +34,13 @@ PARTS = {
 }
 
 
+def evidence_of(scan, enrolled):
+    return method.evidence(scan.features, enrolled)
+
+
 def errors(corpus):
     signers = [load_signers(read_corpus(corpus))]
-    trials = list(run_trials(method, signers, evidence_of(method), seed=0, poor_scans=False, counts=[5]))
+    trials = list(run_trials(method, signers, evidence_of, seed=0, poor_scans=False, counts=[5]))
     genuine, skilled = ([trial.measure for trial in trials if trial.kind == kind] for kind in ("genuine", "skilled"))
     return [equal_error(list(map(score, genuine)), list(map(score, skilled))) for score in PARTS.values()]
 

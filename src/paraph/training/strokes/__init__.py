@@ -10,7 +10,7 @@ from paraph.errors import ParaphError
 from paraph.methods.strokes.evidence import GIST
 from paraph.methods.strokes.method import FUSION, WHITENING, load_examiner
 from paraph.training.job import Job
-from paraph.training.strokes.fusion import evidence_of, fit_fusion
+from paraph.training.strokes.fusion import fit_fusion
 from paraph.training.strokes.networks import fit_networks
 from paraph.training.strokes.whitening import fit_whitening
 from paraph.training.trials import run_trials
@@ -32,5 +32,7 @@ def fit(job: Job) -> None:
         return
     (job.folder / WHITENING).write_bytes(save(vars(fit_whitening(job.learning, job.seed))))
     examiner = load_examiner(job.folder)
-    trials = list(run_trials(examiner, job.held_out, evidence_of(examiner), seed=job.seed))
-    (job.folder / FUSION).write_bytes(save(vars(fit_fusion(trials))))
+    trials = run_trials(
+        examiner, job.held_out, lambda scan, enrolled: examiner.evidence(scan.features, enrolled), seed=job.seed
+    )
+    (job.folder / FUSION).write_bytes(save(vars(fit_fusion(list(trials)))))

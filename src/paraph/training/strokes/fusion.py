@@ -1,21 +1,16 @@
 """Fit the few levels against which the evidence is weighed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from paraph.methods import Features
-from paraph.methods.strokes.evidence import Evidence, Examiner
+from paraph.methods.strokes.evidence import Evidence
 from paraph.methods.strokes.fusion import Fusion, count_terms, resemblance
 from paraph.training.calibration import contest, log_odds
-from paraph.training.trials import Scan, Trial
+from paraph.training.trials import Trial
 
 FOREIGN_LEVEL = 0.25  # of the way from a usual stranger's resemblance to a usual genuine signature's
-
-
-def evidence_of(examiner: Examiner) -> Callable[[Scan, Features], Evidence]:
-    return lambda questioned, enrolled: examiner.evidence(questioned.features, enrolled)
 
 
 def fit_fusion(trials: Sequence[Trial[Evidence]]) -> Fusion:
