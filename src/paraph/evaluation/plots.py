@@ -89,17 +89,22 @@ def score_plot(
     thresholds: Mapping[str, float] | None = None,
     xlabel: str = "Score",
     order: Sequence[str] = (),
+    floor: float = -np.inf,
 ) -> Figure:
-    """A histogram for each kind of signature, with named `thresholds`. Trials without a score are left out."""
+    """A histogram for each kind of signature, with named `thresholds`.
+
+    Trials without a score are left out, and scores below `floor` are drawn there, unless a threshold is lower.
+    """
     figure, axes = new_plot(xlabel, "Share of the kind (%)", size=(10.4, 3.4))
-    finite = {label: np.extract(np.isfinite(values), values) for label, values in scores.items()}
+    marks = sorted((value, label) for label, value in (thresholds or {}).items() if np.isfinite(value))
+    floor = min([floor, *(value - 1 for value, _ in marks)])
+    finite = {label: np.extract(np.isfinite(values), values).clip(floor) for label, values in scores.items()}
     pooled = np.concatenate(list(finite.values()))
     edges = np.histogram_bin_edges(pooled, int(np.clip(np.sqrt(len(pooled)), 10, 80)))
     for label, values in finite.items():
         shares, line = 100 * np.histogram(values, edges)[0] / max(len(values), 1), _line(label, [*order, *scores])
         axes.stairs(shares, edges, fill=True, color=line["color"], alpha=0.13)
         axes.stairs(shares, edges, label=label, **line)
-    marks = sorted((value, label) for label, value in (thresholds or {}).items() if np.isfinite(value))
     for index, (value, label) in enumerate(marks):
         axes.axvline(value, color=TEXT, linewidth=0.8)
         side = "left" if index == len(marks) - 1 else "right"

@@ -14,6 +14,7 @@ from paraph.reports.page import write_page
 from paraph.tables import csv_line
 
 REPORT = "report.html"
+LOWEST_DRAWN = -6  # strangers score far lower, and would squeeze the rest into a few bars
 SCORE_COLUMNS = "signer", "draw", "kind", "path", "score", "decision", "reasons", "trained_on", "references"
 
 
@@ -47,7 +48,7 @@ def _plots(evaluation: Evaluation) -> dict[str, Figure]:
     return {
         "det": plots.det_plot(curves, order=KINDS),
         "roc": plots.roc_plot(curves, order=KINDS),
-        "scores": plots.score_plot(scores, thresholds=thresholds, xlabel=xlabel, order=KINDS),
+        "scores": plots.score_plot(scores, thresholds=thresholds, xlabel=xlabel, order=KINDS, floor=LOWEST_DRAWN),
     }
 
 
