@@ -4,11 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from paraph.ink.locate.cells import CELL
-
-
-def _layer(inputs: int, outputs: int, *, size: int = 3, stride: int = 1) -> list[nn.Module]:
-    padding = (size - stride + 1) // 2
-    return [nn.Conv2d(inputs, outputs, size, stride, padding, bias=False), nn.BatchNorm2d(outputs), nn.ReLU(True)]
+from paraph.training.layers import convolution
 
 
 class _Stage(nn.Module):
@@ -16,8 +12,8 @@ class _Stage(nn.Module):
 
     def __init__(self, inputs: int, outputs: int, depth: int) -> None:
         super().__init__()
-        self.halve = nn.Sequential(*_layer(inputs, outputs, stride=2))
-        self.refine = nn.Sequential(*(part for _ in range(depth) for part in _layer(outputs, outputs)))
+        self.halve = convolution(inputs, outputs, stride=2)
+        self.refine = nn.Sequential(*(part for _ in range(depth) for part in convolution(outputs, outputs)))
 
     def forward(self, features: Tensor) -> Tensor:
         features = self.halve(features)
@@ -33,10 +29,10 @@ class LocatorNetwork(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.stem = nn.Sequential(*_layer(1, 24, size=8, stride=4))
+        self.stem = convolution(1, 24, size=8, stride=4)
         self.strokes, self.words, self.layout = _Stage(24, 48, 1), _Stage(48, 64, 2), _Stage(64, 72, 3)
-        self.from_layout, self.from_words = nn.Conv2d(72, 64, 1), nn.Sequential(*_layer(64, 48))
-        self.merge, self.head = nn.Sequential(*_layer(48, 24)), nn.Conv2d(24, 5, 1)
+        self.from_layout, self.from_words = nn.Conv2d(72, 64, 1), convolution(64, 48)
+        self.merge, self.head = convolution(48, 24), nn.Conv2d(24, 5, 1)
         nn.init.normal_(self.head.weight, std=0.02)
         self.head.bias = nn.Parameter(torch.tensor([-4.5, 2.0, 1.0, 2.0, 1.0]))
 

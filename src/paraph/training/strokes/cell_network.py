@@ -4,7 +4,8 @@ import torch
 from torch import Tensor, nn
 
 from paraph.methods.strokes.canvas import HEIGHT, WIDTH
-from paraph.training.strokes.cells import InkiestCells, convolution
+from paraph.training.layers import convolution
+from paraph.training.strokes.cells import InkiestCells, stem
 from paraph.training.strokes.spots import OUTPUTS
 
 KEPT_CELLS = 256
@@ -18,9 +19,7 @@ class CellNetwork(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.stem = nn.Sequential(
-            convolution(1, 32, size=8, stride=4), convolution(32, 32), convolution(32, 64, size=4, stride=2)
-        )
+        self.stem = stem()
         self.strokes = nn.Sequential(convolution(64, 64), convolution(64, 64))
         self.letters = nn.Sequential(convolution(64, 96, stride=2), convolution(96, 96), nn.Conv2d(96, OUTPUTS, 1))
         self.head = nn.Conv2d(64, OUTPUTS, 1)

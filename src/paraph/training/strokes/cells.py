@@ -3,14 +3,17 @@
 import torch
 from torch import Tensor, nn
 
+from paraph.training.layers import convolution
 from paraph.training.strokes.spots import OUTPUTS, spots
 
 STRIDE = 8
 
 
-def convolution(inputs: int, outputs: int, *, size: int = 3, stride: int = 1) -> nn.Sequential:
-    kernel = nn.Conv2d(inputs, outputs, size, stride, (size - stride + 1) // 2, bias=False)
-    return nn.Sequential(kernel, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+def stem() -> nn.Sequential:
+    """A picture to 64 features for each of its cells."""
+    return nn.Sequential(
+        convolution(1, 32, size=8, stride=4), convolution(32, 32), convolution(32, 64, size=4, stride=2)
+    )
 
 
 class InkiestCells(nn.Module):

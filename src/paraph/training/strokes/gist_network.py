@@ -4,7 +4,8 @@ import torch
 from torch import Tensor, nn
 
 from paraph.methods.strokes.gist import HEIGHT, WIDTH
-from paraph.training.strokes.cells import InkiestCells, convolution
+from paraph.training.layers import convolution
+from paraph.training.strokes.cells import InkiestCells, stem
 from paraph.training.strokes.spots import OUTPUTS
 
 KEPT_CELLS = 72
@@ -16,9 +17,7 @@ class GistNetwork(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.stem = nn.Sequential(
-            convolution(1, 32, size=8, stride=4), convolution(32, 32), convolution(32, 64, size=4, stride=2)
-        )
+        self.stem = stem()
         self.letters = nn.ModuleList(convolution(64, 64) for _ in range(2))
         self.head = nn.Conv2d(64, OUTPUTS, 1)
         self.inkiest = InkiestCells(HEIGHT, WIDTH, KEPT_CELLS, PLACE_SCALES)

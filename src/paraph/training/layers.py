@@ -1,0 +1,8 @@
+"""The building block of the convolutional networks."""
+
+from torch import nn
+
+
+def convolution(inputs: int, outputs: int, *, size: int = 3, stride: int = 1) -> nn.Sequential:
+    kernel = nn.Conv2d(inputs, outputs, size, stride, (size - stride + 1) // 2, bias=False)
+    return nn.Sequential(kernel, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
