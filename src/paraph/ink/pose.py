@@ -43,6 +43,11 @@ class Pose:
         deviations = np.sqrt(np.diag(level @ self.covariance @ level.T))
         return np.maximum(deviations, deviations.max() / LONGEST_ASPECT)
 
+    @property
+    def aspect(self) -> float:
+        """How many times as long as high the levelled signature is."""
+        return float(np.divide(*self.spread))
+
     def to_frame(self, pixels_per_deviation: NDArray[np.float64]) -> NDArray[np.float64]:
         """The linear map that levels the ink and gives each axis the stated scale."""
         return np.diag(pixels_per_deviation / self.spread) @ rotation(-self.skew)

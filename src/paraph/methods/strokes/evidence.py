@@ -55,7 +55,7 @@ class Examiner:
             "line": line,
             "distinctness": np.atleast_1d(self.whitening.length(line)),
             "intricacy": np.log([1 + len(outline.points) * mean_bend(line)]),
-            "aspect": np.atleast_1d(np.divide(*ink.pose.spread)),
+            "aspect": np.atleast_1d(ink.pose.aspect),
             "sizes": np.log(np.array([ink.pen, ink.pose.radius]) * ink.scale),
         }
         for view, seen in (CELLS, canvas_of(ink)[None]), (ANCHORS, survey(outline)), (GIST, thumbnail_of(ink)[None]):

@@ -25,7 +25,7 @@ def thumbnail_of(ink: Ink) -> Floats:
 
 def thumbnail_frame(pose: Pose) -> NDArray[np.float64]:
     """The linear map from the ink to its thumbnail."""
-    excess = (np.divide(*pose.spread) / FILLING_ASPECT) ** ASPECT_KEPT
+    excess = (pose.aspect / FILLING_ASPECT) ** ASPECT_KEPT
     return pose.to_frame(PIXELS_PER_DEVIATION * np.minimum([excess, 1 / excess], 1))
 
 

@@ -50,7 +50,7 @@ def trace_outline(ink: Ink) -> Outline:
     points: np.ndarray = corners.astype(np.float32).view(np.complex64)[:, 0]
     for _ in range(3):
         points = (points[following] + points[preceding] + 2 * points) / 4
-    turn = ink.pose.skew * np.interp(np.divide(*ink.pose.spread), ASPECTS, LEVELLING)
+    turn = ink.pose.skew * np.interp(ink.pose.aspect, ASPECTS, LEVELLING)
     step = complex(np.exp(1j * turn) / (steps_per_pixel * zoom))
     points = (points - complex(*ink.pose.centre * zoom)) * (1 / (step * zoom))
 
