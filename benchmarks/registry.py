@@ -6,7 +6,7 @@ from functools import partial
 
 from benchmarks.harness import measure, measure_command, median_seconds, note
 from paraph import Registry
-from paraph.registry import schema
+from paraph.registry.storage import schema
 from paraph.synthesis import Hand
 
 SIZES = 1_000, 100_000

@@ -13,7 +13,7 @@ from PIL import Image
 
 import paraph
 from benchmarks.harness import measure, note
-from paraph.registry.profiles import MOST_TEMPLATES
+from paraph.registry.signers.profiles import MOST_TEMPLATES
 from paraph.synthesis import Hand
 from tests.locate.documents import contract, signature
 from tests.service.running import LeanClient, announced, paraph_serving

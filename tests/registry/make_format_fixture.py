@@ -11,7 +11,7 @@ from contextlib import closing
 from pathlib import Path
 
 from paraph import Registry
-from paraph.registry.schema import VERSION
+from paraph.registry.storage.schema import VERSION
 from paraph.synthesis import Hand
 
 

@@ -10,7 +10,8 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from paraph import ParaphError, Registry
-from paraph.registry import NotFound, Unavailable, schema
+from paraph.registry import NotFound, Unavailable
+from paraph.registry.storage import schema
 
 FORMATS = Path(__file__).parent / "formats"
 

@@ -7,7 +7,8 @@ from PIL import Image
 from sqlalchemy import select
 
 from paraph import ParaphError, Registry, UnusableImage
-from paraph.registry import NotFound, every, schema
+from paraph.registry import NotFound, every
+from paraph.registry.storage import schema
 
 
 def test_enrolment_is_safe_to_repeat_and_keeps_the_originals(registry, signature):

@@ -9,10 +9,11 @@ import pytest
 from sqlalchemy import func, select
 
 from paraph import ParaphError, Registry
-from paraph.registry import NotFound, Unavailable, database, schema
-from paraph.registry.log import Submission, log_cases
-from paraph.registry.originals import read_original
-from paraph.registry.scoring import Verdict
+from paraph.registry import NotFound, Unavailable
+from paraph.registry.cases.log import Submission, log_cases
+from paraph.registry.cases.scoring import Verdict
+from paraph.registry.storage import database, schema
+from paraph.registry.storage.originals import read_original
 
 only_sqlite = pytest.mark.parametrize("store", ["sqlite"], indirect=True)
 

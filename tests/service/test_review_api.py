@@ -10,9 +10,9 @@ from PIL import Image
 from paraph import Registry
 from paraph.decision import rules
 from paraph.decision.result import Decision
-from paraph.registry.log import Submission, log_cases
-from paraph.registry.originals import read_original
-from paraph.registry.scoring import CRASHED, Verdict, unscored
+from paraph.registry.cases.log import Submission, log_cases
+from paraph.registry.cases.scoring import CRASHED, Verdict, unscored
+from paraph.registry.storage.originals import read_original
 
 TIME = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+Z")
 

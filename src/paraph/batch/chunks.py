@@ -10,10 +10,10 @@ from paraph.batch.items import Item
 from paraph.errors import ParaphError
 from paraph.reasons import Reason
 from paraph.registry import Case, Registry
-from paraph.registry.log import Submission, already_logged, log_cases
-from paraph.registry.profiles import ReferenceIds
-from paraph.registry.scoring import Question, Verdict, unscored
-from paraph.registry.signers import active_references, unknown_signer
+from paraph.registry.cases.log import Submission, already_logged, log_cases
+from paraph.registry.cases.scoring import Question, Verdict, unscored
+from paraph.registry.signers.directory import active_references, unknown_signer
+from paraph.registry.signers.profiles import ReferenceIds
 from paraph.registry.text import LONGEST_NAME, permitted_signers, printable
 
 CHUNK_BYTES = 8_000_000

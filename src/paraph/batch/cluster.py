@@ -14,10 +14,10 @@ from paraph.batch.scorers import Pending, answer_all
 from paraph.decision.policy import Policy
 from paraph.errors import ParaphError
 from paraph.registry import Registry
+from paraph.registry.cases.scoring import Question, Verdict
 from paraph.registry.errors import Crashed
-from paraph.registry.profiles import Profiles
-from paraph.registry.scoring import Question, Verdict
-from paraph.registry.templates import Material
+from paraph.registry.signers.profiles import Profiles
+from paraph.registry.signers.templates import Material
 from paraph.verifier import Verifier
 
 PATIENCE = 60  # seconds to wait for a worker

@@ -10,9 +10,9 @@ from pathlib import Path
 from paraph.errors import ParaphError, UnusableImage
 from paraph.ink.zone import Zone
 from paraph.reasons import Reason
-from paraph.registry.importing import place_of
-from paraph.registry.log import REVIEW_REQUESTED
-from paraph.registry.originals import Original, read_original
+from paraph.registry.cases.log import REVIEW_REQUESTED
+from paraph.registry.signers.importing import place_of
+from paraph.registry.storage.originals import Original, read_original
 from paraph.tables import Row, named_file, read_rows
 
 COLUMNS = ("id", "signer", "image")

@@ -18,10 +18,10 @@ from paraph.decision.result import Decision
 from paraph.errors import ParaphError
 from paraph.progress import track
 from paraph.registry import Case, Registry, Status, Unavailable
+from paraph.registry.cases.scoring import CRASHED, Question, Verdict, unscored
+from paraph.registry.cases.spreadsheet import RESULT_COLUMNS, result_cells
 from paraph.registry.errors import Crashed
 from paraph.registry.records import Record
-from paraph.registry.scoring import CRASHED, Question, Verdict, unscored
-from paraph.registry.spreadsheet import RESULT_COLUMNS, result_cells
 from paraph.registry.text import actor, printable
 from paraph.registry.workers import usable_cores
 from paraph.tables import csv_line

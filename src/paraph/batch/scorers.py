@@ -5,9 +5,9 @@ from typing import Protocol, TypeVar
 
 from paraph.reasons import Reason
 from paraph.registry import Registry, Unavailable
-from paraph.registry.profiles import MOST_TEMPLATES, Profiles
-from paraph.registry.scoring import Question, Verdict, answer, extract, unscored
-from paraph.registry.templates import TemplateSource
+from paraph.registry.cases.scoring import Question, Verdict, answer, extract, unscored
+from paraph.registry.signers.profiles import MOST_TEMPLATES, Profiles
+from paraph.registry.signers.templates import TemplateSource
 from paraph.registry.workers import Workers
 
 Outcome = TypeVar("Outcome")

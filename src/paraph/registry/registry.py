@@ -13,23 +13,23 @@ from paraph.errors import ParaphError, UnusableImage
 from paraph.images import ImageSource
 from paraph.ink.zone import Zone
 from paraph.profile import check_names
-from paraph.registry import erasure
-from paraph.registry.archive import write_archive
-from paraph.registry.cases import Cases
-from paraph.registry.dashboard import Dashboard, count_work
-from paraph.registry.database import Database
-from paraph.registry.enrolment import Offer, enrol
+from paraph.registry.cases.dashboard import Dashboard, count_work
+from paraph.registry.cases.log import REVIEW_REQUESTED, Submission, already_logged, log_cases
+from paraph.registry.cases.queue import Queue
+from paraph.registry.cases.review import Reviews
+from paraph.registry.cases.scoring import Question, Verdict, answer, extract, unscored
+from paraph.registry.cases.search import Cases
 from paraph.registry.errors import NotFound
-from paraph.registry.log import REVIEW_REQUESTED, Submission, already_logged, log_cases
-from paraph.registry.originals import checked_place, read_original
-from paraph.registry.profiles import Profiles
-from paraph.registry.queue import Queue
 from paraph.registry.records import Case, Enrolment, Tombstone
-from paraph.registry.review import Reviews
-from paraph.registry.schema import now
-from paraph.registry.scoring import Question, Verdict, answer, extract, unscored
-from paraph.registry.signers import Signers, active_references, unknown_signer
-from paraph.registry.templates import StoredTemplates
+from paraph.registry.signers import erasure
+from paraph.registry.signers.archive import write_archive
+from paraph.registry.signers.directory import Signers, active_references, unknown_signer
+from paraph.registry.signers.enrolment import Offer, enrol
+from paraph.registry.signers.profiles import Profiles
+from paraph.registry.signers.templates import StoredTemplates
+from paraph.registry.storage.database import Database
+from paraph.registry.storage.originals import checked_place, read_original
+from paraph.registry.storage.schema import now
 from paraph.registry.text import actor, checked_name, permitted_signers, scoped_key, signer_id
 from paraph.registry.tokens import Tokens
 from paraph.verifier import Explanation, Verifier, one_or_many

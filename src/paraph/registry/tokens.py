@@ -9,11 +9,11 @@ from enum import StrEnum
 from sqlalchemy import Row, insert, select, update
 
 from paraph.errors import ParaphError
-from paraph.registry.database import Database
 from paraph.registry.errors import Conflict
 from paraph.registry.records import Record
-from paraph.registry.rows import numbered
-from paraph.registry.schema import now, tokens
+from paraph.registry.storage.database import Database
+from paraph.registry.storage.rows import numbered
+from paraph.registry.storage.schema import now, tokens
 from paraph.registry.text import checked_name
 
 

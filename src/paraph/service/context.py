@@ -7,8 +7,7 @@ from typing import Annotated, Any
 from fastapi import Depends, Header, HTTPException, Request, Security
 from fastapi.security import HTTPBearer, SecurityScopes
 
-from paraph.registry import Registry, Role, Token
-from paraph.registry.workers import Workers
+from paraph.registry import Registry, Role, Token, Workers
 from paraph.service.monitoring import Metrics
 
 DRAWING_THREADS = 2

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from fastapi.responses import StreamingResponse
 
-from paraph.registry.originals import suffix_of
+from paraph.registry import suffix_of
 
 ANY_FILE = "application/octet-stream"
 

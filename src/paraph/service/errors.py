@@ -9,8 +9,7 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from paraph.errors import ParaphError
-from paraph.registry import Conflict, NotFound, Role, Unavailable
-from paraph.registry.errors import Crashed
+from paraph.registry import Conflict, Crashed, NotFound, Role, Unavailable
 
 EXPECTED = (HTTPException, RequestValidationError, ParaphError)
 RETRY_SOON = {"Retry-After": "1"}

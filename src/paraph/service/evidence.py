@@ -12,9 +12,7 @@ from paraph.errors import UnusableImage
 from paraph.images import open_document
 from paraph.ink.pose import Pose
 from paraph.ink.signature import Ink
-from paraph.registry import Case, NotFound, Registry
-from paraph.registry.profiles import load_templates
-from paraph.registry.scoring import CRASHED
+from paraph.registry import CRASHED, Case, NotFound, Registry, load_templates
 from paraph.reports.page import data_uri
 from paraph.reports.pictures import MATCH_COLOURS, colour_strokes, scanned_region
 from paraph.template import Template

@@ -9,8 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from paraph.images.limits import MOST_PAGES
 from paraph.ink.zone import Zone, parse_zone
-from paraph.registry.paging import LARGEST_PAGE
-from paraph.registry.text import LONGEST_NAME, printable
+from paraph.registry import LARGEST_PAGE, LONGEST_NAME, printable
 
 Since = Annotated[
     datetime | None,

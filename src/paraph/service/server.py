@@ -9,8 +9,7 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from paraph.errors import ParaphError
-from paraph.registry import Registry
-from paraph.registry.workers import Workers, usable_cores
+from paraph.registry import Registry, Workers, usable_cores
 from paraph.service.app import build_app
 from paraph.service.context import Context
 from paraph.service.errors import log

@@ -52,7 +52,7 @@ def show(store: "Registry", case: int, as_json: bool) -> None:
 @with_store
 def export(store: "Registry", out: Path, as_json: bool, **filters: Any) -> None:
     """Save cases as CSV, with the outcome that stands after review."""
-    from paraph.registry.spreadsheet import case_table
+    from paraph.registry import case_table
 
     if filters["batch"] and filters["batch"].resolve() == out.resolve():
         raise ParaphError(f"The export would replace the batch {out}. Name another file to write.")

@@ -10,8 +10,7 @@ from paraph.errors import ParaphError
 from paraph.ink.zone import Zone
 
 if TYPE_CHECKING:
-    from paraph.registry import Enrolment, Registry
-    from paraph.registry.enrolment import Offer
+    from paraph.registry import Enrolment, Offer, Registry
 
 
 @click.command()
@@ -44,8 +43,7 @@ def enroll(
     """Add references to the registry. Safe to repeat."""
     from paraph.images import SUFFIXES
     from paraph.images.folders import images_at
-    from paraph.registry import Registry
-    from paraph.registry.importing import read_offers
+    from paraph.registry import Registry, read_offers
     from paraph.verifier import Verifier
 
     verifier = Verifier(method, model=model)
@@ -66,7 +64,7 @@ def enroll(
 
 
 def _import(store: "Registry", offers: "dict[str, list[Offer]]", as_json: bool) -> None:
-    from paraph.registry.importing import enrol_all
+    from paraph.registry import enrol_all
 
     added, refused = 0, {}
     for name, outcome in enrol_all(store, offers, progress=True):

@@ -8,9 +8,19 @@ from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
 from paraph.decision.result import Decision
-from paraph.registry import Case, Dashboard, Listing, NotFound, Role, Status, Token, every
-from paraph.registry.paging import LARGEST_PAGE, USUAL_PAGE
-from paraph.registry.spreadsheet import case_table
+from paraph.registry import (
+    LARGEST_PAGE,
+    USUAL_PAGE,
+    Case,
+    Dashboard,
+    Listing,
+    NotFound,
+    Role,
+    Status,
+    Token,
+    case_table,
+    every,
+)
 from paraph.service.context import Admin, Store, Submitter
 from paraph.service.downloads import described, download
 from paraph.service.forms import Fields, PageSize, Since

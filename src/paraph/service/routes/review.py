@@ -7,8 +7,7 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Query, Response
 from pydantic import Field
 
-from paraph.registry import Action, Case, Conflict, NotFound, Registry, Role, Status, Token
-from paraph.registry.queue import MOST_CLAIMS
+from paraph.registry import MOST_CLAIMS, Action, Case, Conflict, NotFound, Registry, Role, Status, Token
 from paraph.service.blind import BlindCase, blind
 from paraph.service.context import DRAWING, Key, Reviewer, Store
 from paraph.service.downloads import described, download_original

@@ -9,9 +9,7 @@ from typing import Annotated
 from fastapi import APIRouter, File, Query, Response, UploadFile
 from pydantic import Field
 
-from paraph.registry import Enrolment, Listing, NotFound, Registry, Signer, Tombstone
-from paraph.registry.paging import USUAL_PAGE
-from paraph.registry.profiles import load_templates
+from paraph.registry import USUAL_PAGE, Enrolment, Listing, NotFound, Registry, Signer, Tombstone, load_templates
 from paraph.reports.pictures import colour_strokes
 from paraph.service.context import DRAWING, Admin, Scorers, Store
 from paraph.service.downloads import described, download, download_original

@@ -5,12 +5,12 @@ from datetime import datetime
 from sqlalchemy import select
 
 from paraph.decision.result import Decision
-from paraph.registry import originals
-from paraph.registry.database import Database
 from paraph.registry.paging import USUAL_PAGE, Listing, listing, one_more
 from paraph.registry.records import Case, Status
-from paraph.registry.rows import LARGEST_NUMBER, load_case, load_cases, numbered
-from paraph.registry.schema import case_signers, cases
+from paraph.registry.storage import originals
+from paraph.registry.storage.database import Database
+from paraph.registry.storage.rows import LARGEST_NUMBER, load_case, load_cases, numbered
+from paraph.registry.storage.schema import case_signers, cases
 from paraph.registry.text import printable, signer_id
 
 

@@ -7,10 +7,10 @@ from paraph.decision.result import Decision, Result
 from paraph.errors import UnusableImage
 from paraph.ink.zone import Zone
 from paraph.reasons import Reason
+from paraph.registry.cases.sightings import sketch_of
 from paraph.registry.errors import NotFound
-from paraph.registry.profiles import Profiles, ReferenceIds
-from paraph.registry.sightings import sketch_of
-from paraph.registry.templates import TemplateSource
+from paraph.registry.signers.profiles import Profiles, ReferenceIds
+from paraph.registry.signers.templates import TemplateSource
 from paraph.template import Template
 from paraph.verifier import Verifier
 

@@ -5,11 +5,11 @@ from datetime import datetime
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from paraph.decision.result import Decision
-from paraph.registry.database import Database
-from paraph.registry.originals import drop_unused
 from paraph.registry.records import Status, Tombstone
-from paraph.registry.schema import case_signers, cases, now, references, signers, tombstones
-from paraph.registry.signers import find_tombstone, unknown_signer
+from paraph.registry.signers.directory import find_tombstone, unknown_signer
+from paraph.registry.storage.database import Database
+from paraph.registry.storage.originals import drop_unused
+from paraph.registry.storage.schema import case_signers, cases, now, references, signers, tombstones
 
 PURGE_STEP = 500  # cases in one transaction, so that other writers get their turn
 

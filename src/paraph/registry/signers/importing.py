@@ -12,11 +12,11 @@ from paraph.errors import ParaphError
 from paraph.images.folders import images_in, is_hidden
 from paraph.ink.zone import Zone, parse_zone
 from paraph.progress import track
-from paraph.registry.enrolment import Offer, enrol
 from paraph.registry.errors import Unavailable
-from paraph.registry.originals import checked_place
 from paraph.registry.records import Enrolment
 from paraph.registry.registry import Registry
+from paraph.registry.signers.enrolment import Offer, enrol
+from paraph.registry.storage.originals import checked_place
 from paraph.registry.text import actor, signer_id
 from paraph.registry.workers import Workers, usable_cores
 from paraph.tables import Row, named_file, read_rows

@@ -11,14 +11,14 @@ from paraph.errors import ParaphError, UnusableImage
 from paraph.images import ImageSource
 from paraph.ink.zone import Zone
 from paraph.reasons import Reason
-from paraph.registry import originals, schema
-from paraph.registry.database import Database
-from paraph.registry.originals import Original, checked_place, read_original
-from paraph.registry.profiles import load_templates
 from paraph.registry.records import Enrolment, Reference
-from paraph.registry.rows import reference_of
-from paraph.registry.signers import active_references, check_room
-from paraph.registry.templates import StoredTemplates, store_templates
+from paraph.registry.signers.directory import active_references, check_room
+from paraph.registry.signers.profiles import load_templates
+from paraph.registry.signers.templates import StoredTemplates, store_templates
+from paraph.registry.storage import originals, schema
+from paraph.registry.storage.database import Database
+from paraph.registry.storage.originals import Original, checked_place, read_original
+from paraph.registry.storage.rows import reference_of
 from paraph.registry.text import LONGEST_NAME, printable
 from paraph.verifier import Verifier
 

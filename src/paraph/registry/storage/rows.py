@@ -10,9 +10,9 @@ from sqlalchemy import Connection, Row, Select, Table, select
 from paraph.decision.policy import Policy
 from paraph.decision.result import Decision, Result
 from paraph.reasons import Reason
-from paraph.registry import schema
 from paraph.registry.errors import NotFound
 from paraph.registry.records import Action, Case, Reference, Review, Status
+from paraph.registry.storage import schema
 
 LARGEST_NUMBER = 2**63 - 1
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from paraph.errors import UnusableImage
 from paraph.profile import Profile
 from paraph.registry.errors import NotFound
-from paraph.registry.templates import TemplateSource
+from paraph.registry.signers.templates import TemplateSource
 from paraph.template import Template
 from paraph.verifier import Verifier
 

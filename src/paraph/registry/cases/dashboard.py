@@ -6,9 +6,9 @@ from datetime import datetime
 from sqlalchemy import Connection, func, select
 
 from paraph.decision.result import Decision
-from paraph.registry.queue import OPEN
+from paraph.registry.cases.queue import OPEN
 from paraph.registry.records import Record, Status
-from paraph.registry.schema import cases, signers
+from paraph.registry.storage.schema import cases, signers
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ import zipfile
 from contextlib import suppress
 from typing import IO
 
-from paraph.registry.cases import Cases
+from paraph.registry.cases.search import Cases
 from paraph.registry.errors import NotFound
-from paraph.registry.originals import suffix_of
 from paraph.registry.paging import every
-from paraph.registry.signers import Signers
+from paraph.registry.signers.directory import Signers
+from paraph.registry.storage.originals import suffix_of
 
 
 def write_archive(signers: Signers, cases: Cases, signer: str, file: IO[bytes]) -> None:

@@ -2,7 +2,7 @@
 
 from alembic import context
 
-from paraph.registry.schema import VERSION_TABLE
+from paraph.registry.storage.schema import VERSION_TABLE
 
 context.configure(connection=context.config.attributes["connection"], version_table=VERSION_TABLE)
 context.run_migrations()

@@ -17,7 +17,7 @@ from paraph.images.formats import HEAD_BYTES, format_of
 from paraph.images.limits import MOST_PAGES, check_bytes
 from paraph.ink.zone import Zone, checked_zone
 from paraph.registry.errors import NotFound
-from paraph.registry.schema import cases, images, references
+from paraph.registry.storage.schema import cases, images, references
 from paraph.template import Template
 
 CHUNK_BYTES = 1 << 16

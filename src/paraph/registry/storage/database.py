@@ -16,8 +16,8 @@ from sqlalchemy.exc import TimeoutError as PoolTimeout
 from paraph.errors import ParaphError
 from paraph.images import SUFFIXES
 from paraph.private_files import private_file
-from paraph.registry import schema
 from paraph.registry.errors import NotFound, Unavailable
+from paraph.registry.storage import schema
 
 DEFAULT_FILE = "paraph.db"
 PATIENCE = 60  # seconds to wait for another writer
@@ -133,7 +133,7 @@ class Database:
             self.file.chmod(0o600)
             if not self._insist("journal_mode=WAL", "wal"):
                 raise Unavailable(f"{self.name} cannot have a write-ahead log. Keep the registry on a local disk.")
-        from paraph.registry.migrations import upgrade  # Alembic is slow to import
+        from paraph.registry.storage.migrations import upgrade  # Alembic is slow to import
 
         with self.writing() as connection:
             upgrade(connection)

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from paraph.registry.cases.review import standing
 from paraph.registry.records import Case
-from paraph.registry.review import standing
 from paraph.tables import csv_line
 
 RESULT_COLUMNS = ("decision", "score", "reasons", "details", "case")

@@ -8,9 +8,9 @@ from sqlalchemy import Connection, and_, bindparam, delete, insert, select
 
 from paraph.ink.zone import Zone
 from paraph.model import Model
-from paraph.registry import originals
-from paraph.registry.database import Database
-from paraph.registry.schema import references, templates
+from paraph.registry.storage import originals
+from paraph.registry.storage.database import Database
+from paraph.registry.storage.schema import references, templates
 
 _CURRENT = and_(templates.c.reference == references.c.id, templates.c.key == bindparam("key"))
 _FETCH = (

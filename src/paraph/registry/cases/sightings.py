@@ -16,7 +16,7 @@ from sqlalchemy import Connection, bindparam, select
 
 from paraph.decision.result import Result
 from paraph.ink.fingerprint import COPY_LIKENESS
-from paraph.registry.schema import case_signers
+from paraph.registry.storage.schema import case_signers
 from paraph.template import Template
 
 BITS = 512

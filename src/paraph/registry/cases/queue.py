@@ -5,10 +5,10 @@ from datetime import timedelta
 from sqlalchemy import Select, func, or_, select, text, update
 
 from paraph.errors import ParaphError
-from paraph.registry.database import Database
 from paraph.registry.records import Case
-from paraph.registry.rows import load_cases
-from paraph.registry.schema import cases, now
+from paraph.registry.storage.database import Database
+from paraph.registry.storage.rows import load_cases
+from paraph.registry.storage.schema import cases, now
 from paraph.registry.text import actor
 
 CLAIM_LASTS = timedelta(minutes=10)

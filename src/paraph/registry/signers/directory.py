@@ -6,14 +6,14 @@ from collections.abc import Collection, Sequence
 from sqlalchemy import Connection, Row, bindparam, select, update
 
 from paraph.profile import MOST_REFERENCES
-from paraph.registry import originals, schema
-from paraph.registry.database import Database
 from paraph.registry.errors import Conflict, NotFound
 from paraph.registry.paging import USUAL_PAGE, Listing, listing, one_more
-from paraph.registry.profiles import ReferenceIds
 from paraph.registry.records import Reference, Signer, Tombstone
-from paraph.registry.rows import numbered, reference_of
-from paraph.registry.schema import references, signers, tombstones
+from paraph.registry.signers.profiles import ReferenceIds
+from paraph.registry.storage import originals, schema
+from paraph.registry.storage.database import Database
+from paraph.registry.storage.rows import numbered, reference_of
+from paraph.registry.storage.schema import references, signers, tombstones
 from paraph.registry.text import actor, printable, signer_id
 
 _ACTIVE = (

@@ -7,16 +7,16 @@ from sqlalchemy import Connection, insert, select, update
 
 from paraph.decision.result import Decision
 from paraph.errors import ParaphError
-from paraph.registry import originals
-from paraph.registry.database import Database
-from paraph.registry.enrolment import Candidate, add_references, references_by_place
+from paraph.registry.cases.queue import CLAIM_LASTS, UNCLAIMED
 from paraph.registry.errors import Conflict
-from paraph.registry.originals import Original
-from paraph.registry.queue import CLAIM_LASTS, UNCLAIMED
 from paraph.registry.records import Action, Case, Review, Status
-from paraph.registry.rows import load_case
-from paraph.registry.schema import cases, now, references, reviews
-from paraph.registry.signers import restore_reference
+from paraph.registry.signers.directory import restore_reference
+from paraph.registry.signers.enrolment import Candidate, add_references, references_by_place
+from paraph.registry.storage import originals
+from paraph.registry.storage.database import Database
+from paraph.registry.storage.originals import Original
+from paraph.registry.storage.rows import load_case
+from paraph.registry.storage.schema import cases, now, references, reviews
 from paraph.registry.text import actor, checked_note, scoped_key, signer_id
 
 DECISIONS = (Action.ACCEPT, Action.REJECT, Action.ESCALATE)

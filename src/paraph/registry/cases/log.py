@@ -14,13 +14,13 @@ from paraph.decision.result import Decision, Result
 from paraph.decision.rules import MATCHES
 from paraph.ink.zone import Zone
 from paraph.reasons import Reason
-from paraph.registry import originals, schema
+from paraph.registry.cases.scoring import Verdict
+from paraph.registry.cases.sightings import Lookout, Sighting, mark_of
 from paraph.registry.errors import Conflict
-from paraph.registry.originals import Original
 from paraph.registry.records import Case, Status
-from paraph.registry.rows import load_cases
-from paraph.registry.scoring import Verdict
-from paraph.registry.sightings import Lookout, Sighting, mark_of
+from paraph.registry.storage import originals, schema
+from paraph.registry.storage.originals import Original
+from paraph.registry.storage.rows import load_cases
 
 REVIEW_REQUESTED = Reason("review_requested", "The submitter asked that a person decide this case.")
 ERASED = Reason("unknown_signer", "The signer was erased while the case was being scored.")

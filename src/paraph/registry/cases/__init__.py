@@ -1,0 +1,1 @@
+"""Cases: scoring, the log, review and search."""

@@ -1,0 +1,1 @@
+"""Signers and their references: enrolment, templates, export and erasure."""
