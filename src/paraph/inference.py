@@ -10,6 +10,8 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, on import
 
 import onnxruntime
 
+onnxruntime.disable_telemetry_events()  # for a program that imported it first
+
 
 class Network:
     """One input, one output. Safe to share between threads."""
