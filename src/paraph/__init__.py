@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from paraph.decision.policy import Policy
-    from paraph.decision.result import Decision, Result
-    from paraph.errors import ParaphError, UnusableImage
+    from paraph.decision.result import Decision, Result, SignatureResult
+    from paraph.errors import ParaphError, SeveralHands, UnusableImage
     from paraph.ink.locate import Box, locate
     from paraph.profile import Profile
     from paraph.reasons import Reason
+    from paraph.references import ReferenceImage
     from paraph.registry import Registry
     from paraph.template import Template
     from paraph.verifier import Verifier, verify
@@ -22,8 +23,11 @@ __all__ = [
     "Policy",
     "Profile",
     "Reason",
+    "ReferenceImage",
     "Registry",
     "Result",
+    "SeveralHands",
+    "SignatureResult",
     "Template",
     "UnusableImage",
     "Verifier",
@@ -39,8 +43,11 @@ _HOMES = {
     "Policy": "decision.policy",
     "Profile": "profile",
     "Reason": "reasons",
+    "ReferenceImage": "references",
     "Registry": "registry",
     "Result": "decision.result",
+    "SeveralHands": "errors",
+    "SignatureResult": "decision.result",
     "Template": "template",
     "UnusableImage": "errors",
     "Verifier": "verifier",

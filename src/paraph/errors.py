@@ -16,3 +16,14 @@ class UnusableImage(ParaphError):
 
     def __str__(self) -> str:
         return self.reason.message
+
+
+class SeveralHands(UnusableImage):
+    """A document offered as a reference holds signatures that may be different people's.
+
+    `places` gives each one's page and box.
+    """
+
+    def __init__(self, message: str, places: tuple[tuple[int, tuple[int, int, int, int]], ...]) -> None:
+        super().__init__("several_hands", message)
+        self.args, self.places = (message, places), places  # `args` is what a worker process sends back

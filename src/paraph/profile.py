@@ -1,50 +1,56 @@
 """One signer's references, ready for comparison, and what is doubtful about them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
 
 import numpy as np
 
-from paraph.decision import rules
 from paraph.decision.policy import Policy
-from paraph.errors import ParaphError, UnusableImage
+from paraph.errors import ParaphError
+from paraph.hands import PEERS, sort_by_hand
 from paraph.ink.fingerprint import COPY_LIKENESS
 from paraph.methods import Features
 from paraph.model import Model
 from paraph.reasons import Reason
+from paraph.references import Specimens
 from paraph.template import Template
-
-Source = TypeVar("Source")
+from paraph.threads import single_threaded
 
 MOST_REFERENCES = 200
-PEERS = 5  # how many references each one is checked against, which keeps the check linear
 OUTLIER_POLICY = Policy(false_reject=0.02)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Profile:
-    """One signer's distinct `references`, and the `names` that messages call them by."""
+    """One signer's distinct `references`, the `names` that messages call them by, and why others were `left_out`."""
 
     model: Model
     references: tuple[Template, ...]
     names: tuple[str, ...]
     enrolled: Features
-    duplicates: tuple[Reason, ...]
+    left_out: tuple[Reason, ...]
 
     @cached_property
+    @single_threaded()
     def warnings(self) -> tuple[Reason, ...]:
-        """Duplicates, poor images, and references that do not resemble the others."""
-        odd = [name for index, name in enumerate(self.names) if len(self.names) > 2 and self._is_odd(index)]
-        advice = "does not resemble the other references. Check that it is this signer's."
-        return (*self.duplicates, *self._faults(), *(Reason("odd_reference", f"{name} {advice}") for name in odd))
+        """References that were left out, poor images, and references that do not resemble the others."""
+        flaws = [
+            Reason(flaw.code, f"{name}: {flaw}")
+            for name, template in zip(self.names, self.references, strict=True)
+            for flaw in template.ink.flaws
+        ]
+        return (*self.left_out, *flaws, *(Reason("odd_reference", message) for message in self._oddities()))
 
-    def _faults(self) -> Iterator[Reason]:
-        for name, template in zip(self.names, self.references, strict=True):
-            ink = template.ink
-            for fault in [*ink.flaws, rules.several_signatures(ink)] if ink.rivals else ink.flaws:
-                yield Reason(fault.code, f"{name}: {fault}")
+    def _oddities(self) -> Iterator[str]:
+        odd = [index for index in range(len(self.names)) if len(self.names) > 2 and self._is_odd(index)]
+        for index in odd:
+            yield f"{self.names[index]} does not resemble the other references. Check that it is this signer's."
+        # Two people with several references each all have a peer, so none of them is odd.
+        rest = [index for index in range(len(self.names)) if index not in odd]
+        if len(rest) > 1 and (hands := sort_by_hand(self.model, [self.references[index] for index in rest])).different:
+            first, second = (self.names[rest[group[0]]] for group in (hands.same, hands.different))
+            yield f"{first} and {second} seem to be by different people. Check that every reference is this signer's."
 
     def _is_odd(self, index: int) -> bool:
         peers = (self.references[index + 1 :] + self.references[:index])[:PEERS]
@@ -56,32 +62,26 @@ class Profile:
         return f"<Profile of {len(self.references)} references for {self.model.template_key}>"
 
 
-def build_profile(
-    model: Model, images: Sequence[Source], names: Sequence[str], extract: Callable[[Source], Template]
-) -> Profile:
-    if not 0 < len(images) <= MOST_REFERENCES:
-        raise ParaphError(f"A signer needs from 1 to {MOST_REFERENCES} references, not {len(images)}.")
-    check_names(names, len(images))
+def build_profile(model: Model, images: Iterable[Specimens]) -> Profile:
     kept: list[Template] = []
-    kept_names: list[str] = []
-    duplicates = []
-    for image, name in zip(images, names, strict=True):
-        try:
-            template = extract(image)
-        except UnusableImage as error:
-            raise UnusableImage(error.reason.code, f"{name} cannot be a reference. {error}") from error
-        if (original := original_of(template, kept)) is not None:
-            duplicates.append(Reason("duplicate_reference", f"{name} repeats {kept_names[original]}, and counts once."))
-            continue
-        kept.append(template)
-        kept_names.append(name)
+    names: list[str] = []
+    left_out: list[Reason] = []
+    for specimens in images:
+        left_out += specimens.warnings
+        for template, name in zip(specimens.templates, specimens.names, strict=True):
+            if (original := original_of(template, kept)) is not None:
+                left_out.append(Reason("duplicate_reference", f"{name} repeats {names[original]}, and counts once."))
+            else:
+                kept.append(template)
+                names.append(name)
+        check_count(len(kept))
     enrolled = model.method.enroll([template.features for template in kept])
-    return Profile(model, tuple(kept), tuple(kept_names), enrolled, tuple(duplicates))
+    return Profile(model, tuple(kept), tuple(names), enrolled, tuple(left_out))
 
 
-def check_names(names: Sequence[str], count: int) -> None:
-    if isinstance(names, str) or len(names) != count:
-        raise ParaphError(f"`names` must be a list of {count}, one for each reference, not {names!r}.")
+def check_count(references: int) -> None:
+    if not 0 < references <= MOST_REFERENCES:
+        raise ParaphError(f"A signer needs from 1 to {MOST_REFERENCES} references, not {references}.")
 
 
 def original_of(template: Template, others: Sequence[Template]) -> int | None:

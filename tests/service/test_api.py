@@ -68,7 +68,7 @@ def test_references_in_the_request_give_the_librarys_answer_and_store_nothing(ap
     references = [upload(3, number, "reference") for number in (1, 2, 2)]
     answer = api.submitter.post("verify", files=[upload(3, 4), *references], data={"page": "", "zone": ""}).json()
     expected = office.verifier.verify(signature(3, 4), office.verifier.enroll([signature(3, 1), signature(3, 2)]))
-    assert expected.to_dict().items() <= answer.items()
+    assert expected.to_dict().items() <= (answer | {"warnings": []}).items()
     assert [each["code"] for each in answer["warnings"]] == ["duplicate_reference"]
     trial = api.submitter.post("explain", files=[upload(3, 4), *references]).json()
     assert (trial["result"], len(trial["evidence"]["references"])) == (answer, 2)

@@ -40,7 +40,7 @@ def test_a_signer_on_file_gets_the_same_score(cli, folder):
         (["missing.png", "-r", "references"], "missing.png"),
         (["genuine.png", "-r", "broken.png"], "broken.png cannot be a reference"),
         (["genuine.png", "-r", "references", "--false-accept", "1"], "give 0.01"),
-        (["genuine.png", "-r", "references", "--zone", "10,20,300,400"], "shares of the page"),
+        (["genuine.png", "-r", "references", "--zone", "300,20,10,400"], "shares of the page"),
     ],
 )
 def test_a_mistake_gets_a_message(cli, folder, arguments, cause):

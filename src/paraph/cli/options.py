@@ -33,7 +33,10 @@ method = click.option(
 model = click.option("--model", type=PATH, metavar="FOLDER", help="A model from `paraph train` or `calibrate`.")
 page = click.option("--page", type=POSITIVE, metavar="N", help="The page to read.")
 zone = click.option(
-    "--zone", type=parse_zone, metavar="LEFT,TOP,RIGHT,BOTTOM", help="Where to look, in shares of the page from 0 to 1."
+    "--zone",
+    type=parse_zone,
+    metavar="LEFT,TOP,RIGHT,BOTTOM",
+    help="Where to look: shares of the page from 0 to 1, or a box from `locate` in pixels.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON alone.")
 seed = click.option("--seed", type=COUNT, default=0, metavar="N", help="The same seed gives the same result.")

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Any, NoReturn
 
 from paraph.decision.policy import Policy
+from paraph.ink.sides import Sides
 from paraph.reasons import Reason
 
 
@@ -16,12 +17,27 @@ class Decision(StrEnum):
     UNUSABLE = "unusable"
 
 
+WORST_TO_BEST = (Decision.UNUSABLE, Decision.REJECT, Decision.REVIEW, Decision.ACCEPT)
+
+
+@dataclass(frozen=True)
+class SignatureResult:
+    """One of a document's signatures, judged as if it stood alone."""
+
+    page: int
+    box: Sides
+    score: float
+    decision: Decision
+    reasons: tuple[Reason, ...]
+
+
 @dataclass(frozen=True)
 class Result:
     """`score` is the log10 likelihood ratio of genuine against skilled forgery, or None if unusable.
 
-    `references` counts the distinct references. `page` and `box` (left, top, right, bottom, in the
-    page's pixels) say which signature was used.
+    `references` counts the distinct references. `signatures` lists all that the document holds, in
+    reading order; `score`, `page` and `box` (left, top, right, bottom, in the page's pixels) are
+    those of the best. `warnings` concern references that were enrolled in the same call.
     """
 
     decision: Decision
@@ -32,7 +48,9 @@ class Result:
     model: str
     policy: Policy
     page: int | None = None
-    box: tuple[int, int, int, int] | None = None
+    box: Sides | None = None
+    signatures: tuple[SignatureResult, ...] = ()
+    warnings: tuple[Reason, ...] = ()
 
     def __bool__(self) -> NoReturn:
         """`if verify(...)` would otherwise pass every signature."""
@@ -43,3 +61,26 @@ class Result:
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))
+
+    @classmethod
+    def from_dict(cls, values: dict[str, Any]) -> "Result":
+        """The inverse of `to_dict`."""
+        typed: dict[str, Any] = {
+            "policy": Policy(**values["policy"]),
+            "signatures": tuple(SignatureResult(**_typed(each)) for each in values.get("signatures", ())),
+            "warnings": tuple(Reason(**each) for each in values.get("warnings", ())),
+        }
+        return cls(**_typed(values) | typed)
+
+
+def rank(result: Result | SignatureResult) -> tuple[int, float]:
+    """A sort key under which the better match is the greater."""
+    return WORST_TO_BEST.index(result.decision), result.score or 0.0
+
+
+def _typed(values: dict[str, Any]) -> dict[str, Any]:
+    return values | {
+        "decision": Decision(values["decision"]),
+        "reasons": tuple(Reason(**each) for each in values["reasons"]),
+        "box": values["box"] and tuple(values["box"]),
+    }

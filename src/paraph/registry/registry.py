@@ -12,7 +12,7 @@ from typing import IO, Self
 from paraph.errors import ParaphError, UnusableImage
 from paraph.images import ImageSource
 from paraph.ink.zone import Zone
-from paraph.profile import check_names
+from paraph.references import check_names, one_or_many
 from paraph.registry.cases.dashboard import Dashboard, count_work
 from paraph.registry.cases.log import REVIEW_REQUESTED, Submission, already_logged, log_cases
 from paraph.registry.cases.queue import Queue
@@ -32,7 +32,7 @@ from paraph.registry.storage.originals import checked_place, read_original
 from paraph.registry.storage.schema import now
 from paraph.registry.text import actor, checked_name, permitted_signers, scoped_key, signer_id
 from paraph.registry.tokens import Tokens
-from paraph.verifier import Explanation, Verifier, one_or_many
+from paraph.verifier import Explanation, Verifier
 
 AUDIT_SHARE = 0.02
 

@@ -51,7 +51,7 @@ class Trial:
 def compare(registry: Registry, image: bytes, against: Against, page: int | None, zone: Zone | None) -> Verification:
     profile = _profile(registry, against)
     result = registry.verifier.verify(image, profile, page=page, zone=zone)
-    return Verification(**vars(result), warnings=profile.warnings)
+    return Verification(**vars(result) | {"warnings": profile.warnings})
 
 
 def try_signature(registry: Registry, image: bytes, against: Against, page: int | None, zone: Zone | None) -> Trial:
@@ -59,7 +59,7 @@ def try_signature(registry: Registry, image: bytes, against: Against, page: int 
     explanation = registry.verifier.explain(image, profile, page=page, zone=zone)
     references = list(zip(profile.names, profile.references, strict=True))[-MOST_SHOWN:]
     return Trial(
-        Verification(**vars(explanation.result), warnings=profile.warnings),
+        Verification(**vars(explanation.result) | {"warnings": profile.warnings}),
         HEADLINES[explanation.result.decision],
         _standing(explanation),
         draw_evidence(image, page, explanation, references),

@@ -7,9 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, Select, Table, select
 
-from paraph.decision.policy import Policy
 from paraph.decision.result import Decision, Result
-from paraph.reasons import Reason
 from paraph.registry.errors import NotFound
 from paraph.registry.records import Action, Case, Reference, Review, Status
 from paraph.registry.storage import schema
@@ -52,19 +50,9 @@ def _case(row: Row, reviews: tuple[Review, ...]) -> Case:
         "signers": tuple(row.signers),
         "reference_ids": tuple(row.reference_ids),
         "zone": row.zone and tuple(row.zone),
-        "result": _result(json.loads(row.result)),
+        "result": Result.from_dict(json.loads(row.result)),
         "status": Status(row.status),
         "outcome": row.outcome and Decision(row.outcome),
         "reviews": reviews,
     }
     return Case(*(values[field.name] for field in fields(Case)))
-
-
-def _result(values: dict[str, Any]) -> Result:
-    typed: dict[str, Any] = {
-        "decision": Decision(values["decision"]),
-        "reasons": tuple(Reason(**each) for each in values["reasons"]),
-        "policy": Policy(**values["policy"]),
-        "box": values["box"] and tuple(values["box"]),
-    }
-    return Result(**values | typed)

@@ -1,0 +1,63 @@
+"""One signature against one profile: compare, score, check for a copy, decide."""
+
+from dataclasses import dataclass, replace
+
+from paraph.decision import rules
+from paraph.decision.calibration import Level
+from paraph.decision.policy import Policy
+from paraph.decision.result import SignatureResult
+from paraph.ink.signature import Ink
+from paraph.methods import Comparison
+from paraph.model import Model
+from paraph.profile import Profile, original_of
+from paraph.reasons import Reason
+from paraph.template import Template
+
+TURNED_GAIN = 0.5  # what a quarter turn must add to the score, before the scan is called turned
+
+
+@dataclass(frozen=True, eq=False)
+class Judgement:
+    """`template` is the signature as it was scored, and `copied` the index of the reference that it repeats."""
+
+    result: SignatureResult
+    template: Template
+    copied: int | None
+
+
+def describe(model: Model, ink: Ink) -> Template:
+    return Template.of(model.template_key, ink, model.method.describe(ink))
+
+
+def judge(model: Model, template: Template, profile: Profile, policy: Policy) -> Judgement:
+    level = model.calibration.level(len(profile.references))
+    template, comparison, doubts = _compare(model, template, profile, level)
+    score = level.score(comparison.net)
+    if (copied := original_of(template, profile.references)) is not None:
+        doubts.insert(0, rules.copy_of(profile.names[copied]))
+    ink, penalty = template.ink, level.score(comparison.similarity) - score
+    decision, reasons = rules.decide(score, level, policy, [*doubts, *ink.flaws], penalty=penalty)
+    return Judgement(SignatureResult(ink.page, ink.box, score, decision, reasons), template, copied)
+
+
+def _compare(
+    model: Model, template: Template, profile: Profile, level: Level
+) -> tuple[Template, Comparison, list[Reason]]:
+    """Return the template that counts, which is turned upright or straightened if it matches better so."""
+
+    def second_look(degrees: float) -> tuple[Template, Comparison]:
+        turned = describe(model, template.ink.turned(degrees))
+        return turned, model.method.compare(turned.features, profile.enrolled)
+
+    first = model.method.compare(template.features, profile.enrolled)
+    if first.turns:
+        upright, second = second_look(90 * first.turns)
+        needed = max(level.thresholds(rules.USUAL_POLICY)[0], level.score(first.net) + TURNED_GAIN)
+        if level.score(second.net) >= needed:
+            return upright, second, [rules.turned(90 * first.turns)]
+    if first.tilt:
+        straight, second = second_look(first.tilt)
+        if second.net > first.net:
+            # Copies are recognised as they were scanned.
+            return replace(straight, fingerprint=template.fingerprint), second, []
+    return template, first, [rules.ABSTAINED] if first.abstains else []

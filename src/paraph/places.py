@@ -1,0 +1,38 @@
+"""Where signatures lie in their document."""
+
+from collections.abc import Sequence
+
+from paraph.errors import UnusableImage
+from paraph.ink.sides import Sides, area, clipped
+from paraph.ink.signature import Ink
+
+MIN_OVERLAP = 0.3  # of two boxes' union; versions of Paraph draw the box of one signature differently
+
+
+def in_reading_order(inks: Sequence[Ink]) -> list[Ink]:
+    """By page, then by row, then from the left. A row takes in whatever has its middle above the first one's foot."""
+    rows: list[list[Ink]] = []
+    for ink in sorted(inks, key=lambda each: (each.page, _middle(each))):
+        if rows and rows[-1][0].page == ink.page and _middle(ink) < rows[-1][0].box[3]:
+            rows[-1].append(ink)
+        else:
+            rows.append([ink])
+    return [ink for row in rows for ink in sorted(row, key=lambda each: each.box)]
+
+
+def ink_at(inks: Sequence[Ink], box: Sides) -> Ink:
+    """The signature that was once found at `box`."""
+    nearest = max(inks, key=lambda ink: _overlap(ink.box, box))
+    # A lone signature needs only to touch: an earlier version may have kept print around it.
+    if _overlap(nearest.box, box) <= (MIN_OVERLAP if len(inks) > 1 else 0):
+        raise UnusableImage("no_signature", f"No signature was found at the pixels {tuple(box)}.")
+    return nearest
+
+
+def _middle(ink: Ink) -> float:
+    return (ink.box[1] + ink.box[3]) / 2
+
+
+def _overlap(first: Sides, second: Sides) -> float:
+    shared = area(clipped(first, second))
+    return shared / (area(first) + area(second) - shared)
