@@ -28,7 +28,7 @@ def test_each_row_gets_a_result_and_a_case_whatever_is_wrong_with_it(
         "no_such_page": ("7", "ann", "good.png", "2"),
     }
     bad = [("8", "", "good.png"), ("9", "ann", ""), ("10", "a\0b", "good.png"), ("11", "ann", "good.png", "first")]
-    bad += [("12", "ann", "good.png", "", "2,2,3,3"), ("13", "ann", "good.png", "", "0", "0", "1", "1")]
+    bad += [("12", "ann", "good.png", "", "2,2,1,1"), ("13", "ann", "good.png", "", "0", "0", "1", "1")]
     sheet([*rows.values(), *bad, ("14", "ann", "junk.png")], "page", "zone", "review")
     summary = run()
     found = results()

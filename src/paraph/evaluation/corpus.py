@@ -11,6 +11,7 @@ from paraph.errors import ParaphError
 from paraph.evaluation.kinds import KIND_WORDS, Kind
 from paraph.evaluation.layouts import label_images
 from paraph.images.folders import is_hidden
+from paraph.names import clean_name
 from paraph.tables import named_file, read_rows
 
 __all__ = ["Kind", "Sample", "genuine_by_signer", "read_corpora", "read_corpus"]
@@ -37,7 +38,7 @@ def read_corpus(source: str | os.PathLike[str]) -> list[Sample]:
         raise ParaphError(f"There is no {source}. Give a manifest, or a folder of labelled signatures.")
     if source.is_dir():
         labelled = label_images(source, _images_under(source))
-        samples = [Sample(path, signer, kind, signer) for path, signer, kind in labelled]
+        samples = [Sample(path, clean_name(signer), kind, clean_name(signer)) for path, signer, kind in labelled]
     elif source.suffix.lower() in images.SUFFIXES:
         raise ParaphError(f"{source} is one image. Give a manifest, or a folder with a subfolder for each signer.")
     else:
@@ -76,7 +77,7 @@ def _read_manifest(manifest: Path) -> Iterator[Sample]:
         where = f"{manifest}, line {row.line}"
         if empty := [column for column in ("path", "signer", "kind") if not row.cells.get(column)]:
             raise ParaphError(f"{where}: the {empty[0]} is empty. Fill it in, or delete the row.")
-        signer, word = row.cells["signer"], row.cells["kind"]
+        signer, word = clean_name(row.cells["signer"]), row.cells["kind"]
         if (kind := KIND_WORDS.get(word.casefold())) is None:
             raise ParaphError(f"{where}: {word!r} is no kind of signature. Use genuine, skilled or simple.")
         if (first := spellings.setdefault(signer.casefold(), signer)) != signer:
@@ -84,7 +85,7 @@ def _read_manifest(manifest: Path) -> Iterator[Sample]:
         path = named_file(manifest, row.cells["path"])
         if not path.is_file():
             raise ParaphError(f"{where}: there is no file {path}. Paths start from the manifest's folder.")
-        yield Sample(path, signer, kind, row.cells.get("name") or signer)
+        yield Sample(path, signer, kind, clean_name(row.cells.get("name", "")) or signer)
 
 
 def _images_under(folder: Path, parents: tuple[Path, ...] = ()) -> list[Path]:

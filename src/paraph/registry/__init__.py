@@ -6,7 +6,7 @@ from paraph.registry.cases.scoring import CRASHED
 from paraph.registry.cases.spreadsheet import case_table
 from paraph.registry.errors import Conflict, Crashed, NotFound, Unavailable
 from paraph.registry.paging import LARGEST_PAGE, USUAL_PAGE, Listing, every
-from paraph.registry.records import Action, Case, Enrolment, Reference, Review, Signer, Status, Tombstone
+from paraph.registry.records import Action, Case, Enrolment, Reference, Review, Revision, Signer, Status, Tombstone
 from paraph.registry.registry import Registry
 from paraph.registry.signers.enrolment import Offer
 from paraph.registry.signers.importing import enrol_all, read_offers
@@ -34,6 +34,7 @@ __all__ = [
     "Reference",
     "Registry",
     "Review",
+    "Revision",
     "Role",
     "Signer",
     "Status",

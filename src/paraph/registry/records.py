@@ -1,12 +1,17 @@
 """What the registry hands back: frozen, typed and convertible to JSON."""
 
+import datetime as dt
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from datetime import datetime
+from decimal import Decimal
 from enum import StrEnum
 from typing import Any
 
+from paraph.decision.attribution import Attribution
+from paraph.decision.mandates import Rule
 from paraph.decision.result import Decision, Result
+from paraph.ink.sides import Sides
 from paraph.ink.zone import Zone
 from paraph.reasons import Reason
 
@@ -24,6 +29,7 @@ class Action(StrEnum):
     UNDO = "undo"
     NOTE = "note"
     PROMOTE = "promote"
+    REOPEN = "reopen"  # the item changed after a person had accepted it
 
 
 @dataclass(frozen=True)
@@ -32,12 +38,20 @@ class Record:
         return json.loads(self.to_json())
 
     def to_json(self) -> str:
-        return json.dumps(asdict(self), default=datetime.isoformat)
+        return json.dumps(asdict(self), default=as_json_text)
+
+
+def as_json_text(value: dt.date | Decimal) -> str:
+    """Amounts are text in JSON, so that they stay exact."""
+    return str(value) if isinstance(value, Decimal) else value.isoformat()
 
 
 @dataclass(frozen=True)
 class Reference(Record):
-    """`image` is the SHA-256 of the original file. `from_case` is the case that a reviewer promoted."""
+    """`image` is the SHA-256 of the original file, and `box` the signature's place on its `page`, in pixels.
+
+    `from_case` is the case that a reviewer promoted.
+    """
 
     id: int
     signer: str
@@ -50,6 +64,7 @@ class Reference(Record):
     from_case: int | None
     retired_at: datetime | None
     retired_by: str | None
+    box: Sides | None = None
 
 
 @dataclass(frozen=True)
@@ -88,16 +103,42 @@ class Review(Record):
     reviewer: str
     note: str
     at: datetime
+    reason: str | None = None
+    group: str | None = None
+    signer: str | None = None
+
+
+@dataclass(frozen=True)
+class Revision(Record):
+    """What a case said until `replaced_at`, when its item was scored again."""
+
+    replaced_at: datetime
+    replaced_by: str
+    result: Result
+    label: str | None
+    signers: tuple[str, ...]
+    account: str | None
+    amount: Decimal | None
+    date: dt.date | None
+    image: str | None
+    reference_ids: tuple[int, ...]
+    signed_by: tuple[str, ...]
+    outcome: Decision | None
 
 
 @dataclass(frozen=True)
 class Case(Record):
-    """One logged verification, and what people have made of it since.
+    """One item, the machine's latest `result` for it, and what people have made of it.
 
-    `result` is the machine's and never changes. It is for `signer`, the best match among the permitted
-    `signers`, whose `reference_ids` it used. `outcome` is what stands: a person's accept or reject, else the
-    machine's accept, else None. `label` is the submitter's own name for the item, and `image` the SHA-256
-    of its file. An `audit` is an accepted case that was drawn for a person to check.
+    `signers` are those who may sign, by the `mandate` rules that applied if the item names an `account`. Each of
+    the `signatures` was compared with all the `references`, and `signed_by` are the people who matched. The
+    result's score is for `signer`, whose `reference_ids` it used. Earlier results are in `history`.
+
+    `outcome` is what stands: a person's accept or reject, else the machine's accept, else None. `label` is the
+    submitter's own name for the item, `columns` its row in a batch, and `image` the SHA-256 of the stored file.
+    An `audit` is an accepted case that was drawn for a person to check. `once_in` names the election in which
+    each signer may have one accepted item. `superseded_by` is the case that stands for the same item, where
+    format 1 logged it twice.
     """
 
     id: int
@@ -116,6 +157,19 @@ class Case(Record):
     status: Status
     outcome: Decision | None
     reviews: tuple[Review, ...] = ()
+    account: str | None = None
+    amount: Decimal | None = None
+    date: dt.date | None = None
+    source: str | None = None
+    columns: dict[str, str] = field(default_factory=dict, hash=False)
+    signatures: tuple[Attribution, ...] = ()
+    signed_by: tuple[str, ...] = ()
+    mandate: tuple[Rule, ...] = ()
+    references: dict[str, tuple[int, ...]] = field(default_factory=dict, hash=False)
+    history: tuple[Revision, ...] = ()
+    closed_at: datetime | None = None
+    once_in: str | None = None
+    superseded_by: int | None = None
 
     @property
     def decision(self) -> Decision:

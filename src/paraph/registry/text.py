@@ -2,23 +2,21 @@
 
 import getpass
 import re
-import unicodedata
 from collections.abc import Iterable
 
 from paraph.errors import ParaphError
+from paraph.names import clean_name
 
 LONGEST_NAME, LONGEST_NOTE = 200, 4000
 MOST_SIGNERS = 50
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
-OTHER_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
-INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\ufeff]")  # but not the joiners, which some scripts spell with
 
 
 def checked_name(text: str, what: str) -> str:
     """One trimmed line, in which accents and spaces are the same however they were typed or pasted."""
     if not isinstance(text, str):
         raise ParaphError(f"{what} must be text, not {text!r}. Put it in quotes.")
-    name = unicodedata.normalize("NFC", OTHER_SPACES.sub(" ", INVISIBLE.sub("", text)).strip())
+    name = clean_name(text)
     if not 0 < len(name) <= LONGEST_NAME or UNPRINTABLE.search(name):
         raise ParaphError(f"{what} must be 1 to {LONGEST_NAME} printable characters, not {text[:LONGEST_NAME]!r}.")
     return name
@@ -26,6 +24,10 @@ def checked_name(text: str, what: str) -> str:
 
 def signer_id(text: str) -> str:
     return checked_name(text, "A signer's ID")
+
+
+def account_id(text: str) -> str:
+    return checked_name(text, "An account's ID")
 
 
 def permitted_signers(ids: Iterable[str]) -> tuple[str, ...]:

@@ -13,6 +13,7 @@ from sqlalchemy import Connection, bindparam, insert, select, update
 from paraph.decision.result import Decision, Result
 from paraph.decision.rules import MATCHES
 from paraph.ink.zone import Zone
+from paraph.names import search_key
 from paraph.reasons import Reason
 from paraph.registry.cases.scoring import Verdict
 from paraph.registry.cases.sightings import Lookout, Sighting, mark_of
@@ -117,7 +118,7 @@ def _add(
     connection.execute(insert(schema.cases), rows)
     if links:
         connection.execute(insert(schema.case_signers), links)
-    return cases
+    return load_cases(connection, select(schema.cases).where(schema.cases.c.id >= first).order_by(schema.cases.c.id))
 
 
 def _doubted(result: Result, doubts: tuple[Reason, ...]) -> Result:
@@ -148,11 +149,13 @@ def _new_case(number: int, asked: Submission, original: Original | None, verdict
         audit=audit,
         status=Status.CLOSED if accepted and not audit else Status.WAITING,
         outcome=Decision.ACCEPT if accepted else None,
+        closed_at=schema.now() if accepted and not audit else None,
     )
 
 
 def _row(case: Case, submission: Submission) -> dict[str, Any]:
-    row = vars(case) | {"key": submission.key, "request": submission.request}
-    del row["reviews"]
+    row = {name: value for name, value in vars(case).items() if name in schema.cases.c}
+    row |= {"key": submission.key, "request": submission.request, "content": case.image}
+    row["search_key"] = search_key("\n".join(filter(None, [case.label, case.account, *case.signers])))
     result = json.dumps(case.result, default=vars)  # as `to_json` gives it, but many times faster
     return row | {"decision": case.decision.value, "score": case.score, "result": result}

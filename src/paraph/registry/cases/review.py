@@ -15,7 +15,7 @@ from paraph.registry.signers.enrolment import Candidate, add_references, referen
 from paraph.registry.storage import originals
 from paraph.registry.storage.database import Database
 from paraph.registry.storage.originals import Original
-from paraph.registry.storage.rows import load_case
+from paraph.registry.storage.rows import load_case, review_row
 from paraph.registry.storage.schema import cases, now, references, reviews
 from paraph.registry.text import actor, checked_note, scoped_key, signer_id
 
@@ -85,7 +85,7 @@ class Reviews:
                     raise Conflict("This idempotency key was used for another request. Use a new key.")
                 return current
             prepare(connection, current, entry)
-            connection.execute(insert(reviews), vars(entry) | {"case_id": case, "key": key})
+            connection.execute(insert(reviews), review_row(case, entry) | {"key": key})
             if entry.action in (*DECISIONS, Action.UNDO):
                 _settle(connection, current, entry)
             return load_case(connection, case)
@@ -99,6 +99,8 @@ def standing(history: Sequence[Review]) -> list[Review]:
             decisions.append(entry)
         elif entry.action == Action.UNDO:
             decisions.pop()
+        elif entry.action == Action.REOPEN:
+            decisions.clear()
     return decisions
 
 
@@ -136,6 +138,7 @@ def _settle(connection: Connection, case: Case, entry: Review) -> None:
         state |= {"status": Status.ESCALATED, "escalated_by": last.reviewer}
     else:
         state |= {"status": Status.CLOSED, "outcome": last.action}
+    state["closed_at"] = entry.at if state["status"] == Status.CLOSED else None
     if entry.action == Action.UNDO and state["status"] != Status.CLOSED:
         state |= {"claimed_by": entry.reviewer, "claimed_until": now() + CLAIM_LASTS}
     connection.execute(update(cases).where(cases.c.id == case.id).values(state))

@@ -10,6 +10,7 @@ from sqlalchemy import Connection, insert, select
 from paraph.errors import ParaphError, UnusableImage
 from paraph.images import ImageSource
 from paraph.ink.zone import Zone
+from paraph.names import search_key
 from paraph.reasons import Reason
 from paraph.registry.records import Enrolment, Reference
 from paraph.registry.signers.directory import active_references, check_room
@@ -89,7 +90,7 @@ def enrol(database: Database, verifier: Verifier, signer: str, offers: Sequence[
 
 def references_by_place(connection: Connection, signer: str) -> dict[Place, Reference]:
     rows = connection.execute(select(schema.references).where(schema.references.c.signer == signer))
-    return {(each.image, each.page, each.zone): each for each in map(reference_of, rows)}
+    return {(row.image, row.offered_page, row.zone and tuple(row.zone)): reference_of(row) for row in rows}
 
 
 def add_references(
@@ -97,13 +98,22 @@ def add_references(
 ) -> list[int]:
     active = active_references(connection, [signer]).get(signer)
     if active is None:
-        connection.execute(insert(schema.signers), {"id": signer, "enrolled_at": schema.now()})
+        connection.execute(
+            insert(schema.signers), {"id": signer, "enrolled_at": schema.now(), "search_key": search_key(signer)}
+        )
     check_room(signer, len(active or ()) + len(candidates))
     originals.store(connection, [each.original for each in candidates])
     shared = {"signer": signer, "added_at": schema.now(), "added_by": by, "from_case": from_case}
     statement = insert(schema.references).returning(schema.references.c.id)
     rows = (
-        {"name": each.name, "image": each.original.digest, "page": each.page, "zone": each.zone} for each in candidates
+        {
+            "name": each.name,
+            "image": each.original.digest,
+            "page": each.page,
+            "offered_page": each.page,
+            "zone": each.zone,
+        }
+        for each in candidates
     )
     return [connection.execute(statement, shared | row).scalar_one() for row in rows]
 

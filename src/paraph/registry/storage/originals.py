@@ -15,7 +15,7 @@ from paraph.errors import ParaphError, UnusableImage
 from paraph.images import ImageSource, open_document
 from paraph.images.formats import HEAD_BYTES, format_of
 from paraph.images.limits import MOST_PAGES, check_bytes
-from paraph.ink.zone import Zone, checked_zone
+from paraph.ink.zone import Zone, ZoneLike, page_and_zone
 from paraph.registry.errors import NotFound
 from paraph.registry.storage.schema import cases, images, references
 from paraph.template import Template
@@ -55,11 +55,12 @@ def suffix_of(data: bytes) -> str:
         return ".bin"
 
 
-def checked_place(page: int | None, zone: Zone | None) -> tuple[int | None, Zone | None]:
+def checked_place(page: int | None, zone: ZoneLike | None) -> tuple[int | None, Zone | None]:
     """A page and zone in the one form in which they are stored and compared."""
+    page, zone = page_and_zone(page, zone)
     if page is not None and not 0 < page <= MOST_PAGES:
         raise ParaphError(f"Pages count from 1 to {MOST_PAGES}, so there is no page {page}.")
-    return page and int(page), None if zone is None else checked_zone([float(side) for side in zone])
+    return page and int(page), zone
 
 
 def store(connection: Connection, originals: Iterable[Original]) -> set[str]:
