@@ -11,7 +11,7 @@ from paraph.errors import ParaphError, UnusableImage
 from paraph.ink.zone import Zone
 from paraph.reasons import Reason
 from paraph.registry.cases.log import REVIEW_REQUESTED
-from paraph.registry.signers.importing import place_of
+from paraph.registry.signers.importing import check_filled, place_of
 from paraph.registry.storage.originals import Original, read_original
 from paraph.tables import Row, named_file, read_rows
 
@@ -54,6 +54,7 @@ def read_items(table: Path) -> Generator[Item, None, None]:
             try:
                 if row.fault:
                     raise ParaphError(row.fault)
+                check_filled(row, "signer", "image")
                 page, zone = place_of(row)
                 item = Item(row.cells, repeat, doubts, read(named_file(table, row.cells["image"])), page, zone)
             except UnusableImage as error:

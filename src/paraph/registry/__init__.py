@@ -8,7 +8,6 @@ from paraph.registry.errors import Conflict, Crashed, NotFound, Unavailable
 from paraph.registry.paging import LARGEST_PAGE, USUAL_PAGE, Listing, every
 from paraph.registry.records import Action, Case, Enrolment, Reference, Review, Revision, Signer, Status, Tombstone
 from paraph.registry.registry import Registry
-from paraph.registry.signers.enrolment import Offer
 from paraph.registry.signers.importing import enrol_all, read_offers
 from paraph.registry.signers.profiles import load_templates
 from paraph.registry.storage.originals import suffix_of
@@ -30,7 +29,6 @@ __all__ = [
     "Enrolment",
     "Listing",
     "NotFound",
-    "Offer",
     "Reference",
     "Registry",
     "Review",

@@ -12,7 +12,7 @@ from typing import IO, Self
 from paraph.errors import ParaphError, UnusableImage
 from paraph.images import ImageSource
 from paraph.ink.zone import Zone
-from paraph.references import check_names, one_or_many
+from paraph.references import ReferenceImage, offered, one_or_many
 from paraph.registry.cases.dashboard import Dashboard, count_work
 from paraph.registry.cases.log import REVIEW_REQUESTED, Submission, already_logged, log_cases
 from paraph.registry.cases.queue import Queue
@@ -24,7 +24,7 @@ from paraph.registry.records import Case, Enrolment, Tombstone
 from paraph.registry.signers import erasure
 from paraph.registry.signers.archive import write_archive
 from paraph.registry.signers.directory import Signers, active_references, unknown_signer
-from paraph.registry.signers.enrolment import Offer, enrol
+from paraph.registry.signers.enrolment import enrol
 from paraph.registry.signers.profiles import Profiles
 from paraph.registry.signers.templates import StoredTemplates
 from paraph.registry.storage.database import Database
@@ -80,19 +80,21 @@ class Registry:
     def enroll(
         self,
         signer: str,
-        images: Iterable[ImageSource] | ImageSource,
+        images: Iterable[ImageSource | ReferenceImage] | ImageSource | ReferenceImage,
         *,
         names: Sequence[str] | None = None,
         page: int | None = None,
         zone: Zone | None = None,
         by: str | None = None,
     ) -> Enrolment:
-        """Add all of `images` as references, or none if one is unusable. Those on file already are skipped."""
-        given = one_or_many(images)
-        names = names or [""] * len(given)
-        check_names(names, len(given))
-        offers = [Offer(image, name, page, zone) for image, name in zip(given, names, strict=True)]
-        return enrol(self.database, self.verifier, signer_id(signer), offers, actor(by))
+        """Add every specimen in `images`, or none if one is unusable or holds different hands.
+
+        Those on file already are skipped. A `ReferenceImage` may bring a page and zone of its own.
+        """
+        given = [each if isinstance(each, ReferenceImage) else ReferenceImage(each) for each in one_or_many(images)]
+        # An empty name leaves the choice to enrolment, which keeps the folder out of it.
+        placed = offered(given, names or [each.name or "" for each in given], page, zone)
+        return enrol(self.database, self.verifier, signer_id(signer), placed, actor(by))
 
     def verify(
         self,

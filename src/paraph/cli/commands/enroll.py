@@ -10,7 +10,8 @@ from paraph.errors import ParaphError
 from paraph.ink.zone import Zone
 
 if TYPE_CHECKING:
-    from paraph.registry import Enrolment, Offer, Registry
+    from paraph.references import ReferenceImage
+    from paraph.registry import Enrolment, Registry
 
 
 @click.command()
@@ -63,7 +64,7 @@ def enroll(
         raise ParaphError("Give a signer's ID and images, or else --from FOLDER_OR_CSV.")
 
 
-def _import(store: "Registry", offers: "dict[str, list[Offer]]", as_json: bool) -> None:
+def _import(store: "Registry", offers: "dict[str, list[ReferenceImage]]", as_json: bool) -> None:
     from paraph.registry import enrol_all
 
     added, refused = 0, {}

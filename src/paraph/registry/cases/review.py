@@ -11,7 +11,7 @@ from paraph.registry.cases.queue import CLAIM_LASTS, UNCLAIMED
 from paraph.registry.errors import Conflict
 from paraph.registry.records import Action, Case, Review, Status
 from paraph.registry.signers.directory import restore_reference
-from paraph.registry.signers.enrolment import Candidate, add_references, references_by_place
+from paraph.registry.signers.enrolment import Specimen, add_references, find_reference
 from paraph.registry.storage import originals
 from paraph.registry.storage.database import Database
 from paraph.registry.storage.originals import Original
@@ -158,9 +158,13 @@ def _promote(connection: Connection, case: Case, signer: str | None, by: str) ->
         signer = case.signers[0]
     if signer is None or signer not in case.signers:
         raise ParaphError(f"Say whose signature case {case.id} is: {' or '.join(case.signers)}.")
+    theirs = [each for each in case.signatures if each.signer == signer or len(case.signatures) == 1]
+    matched = [each for each in theirs if each.decision == Decision.ACCEPT] or theirs
+    if len(matched) != 1:
+        raise Conflict(f"It is not clear which signature in case {case.id} is {signer}'s. Enrol it with a zone.")
     original = Original(originals.load(connection, case.image), case.image)
-    candidate = Candidate(f"case {case.id}", original, case.page, case.zone)
-    if known := references_by_place(connection, signer).get(candidate.place):
+    specimen = Specimen(f"case {case.id}", original, case.page, case.zone, matched[0].page, matched[0].box)
+    if known := find_reference(connection, signer, specimen):
         restore_reference(connection, signer, known.id)
     else:
-        add_references(connection, signer, [candidate], by, from_case=case.id)
+        add_references(connection, signer, [specimen], by, from_case=case.id)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import Connection, Row, bindparam, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, select, update
 
 from paraph.profile import MOST_REFERENCES
 from paraph.registry.errors import Conflict, NotFound
@@ -56,6 +56,7 @@ class Signers:
             if not _owned(connection, signer, reference).retired_at:
                 retired = {"retired_at": schema.now(), "retired_by": actor(by)}
                 connection.execute(update(references).where(references.c.id == reference).values(retired))
+                forget_vectors(connection, signer_id(signer))
             return find_signer(connection, signer_id(signer))
 
     def restore(self, signer: str, reference: int) -> Signer:
@@ -93,9 +94,15 @@ def active_references(connection: Connection, ids: Collection[str]) -> dict[str,
 
 def restore_reference(connection: Connection, signer: str, reference: int) -> Signer:
     connection.execute(update(references).where(references.c.id == reference).values(retired_at=None, retired_by=None))
+    forget_vectors(connection, signer)
     restored = find_signer(connection, signer)
     check_room(signer, len(restored.active))
     return restored
+
+
+def forget_vectors(connection: Connection, signer: str) -> None:
+    """Identification makes them again from the references that are then in use."""
+    connection.execute(delete(schema.signer_vectors).where(schema.signer_vectors.c.signer == signer))
 
 
 def check_room(signer: str, count: int) -> None:

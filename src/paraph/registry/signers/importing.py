@@ -12,10 +12,11 @@ from paraph.errors import ParaphError
 from paraph.images.folders import images_in, is_hidden
 from paraph.ink.zone import Zone, parse_zone
 from paraph.progress import track
+from paraph.references import ReferenceImage
 from paraph.registry.errors import Unavailable
 from paraph.registry.records import Enrolment
 from paraph.registry.registry import Registry
-from paraph.registry.signers.enrolment import Offer, enrol
+from paraph.registry.signers.enrolment import enrol
 from paraph.registry.storage.originals import checked_place
 from paraph.registry.text import actor, signer_id
 from paraph.registry.workers import Workers, usable_cores
@@ -27,30 +28,34 @@ MOST_WORKERS = 8  # more only wait for their turn to write
 SIGNERS_WORTH_A_WORKER = 10
 
 
-def read_offers(source: Path, page: int | None = None, zone: Zone | None = None) -> dict[str, list[Offer]]:
+def read_offers(source: Path, page: int | None = None, zone: Zone | None = None) -> dict[str, list[ReferenceImage]]:
     """Each signer's images, from one subfolder for each, or from the columns `signer` and `image`."""
-    offers: dict[str, list[Offer]] = {}
+    offers: dict[str, list[ReferenceImage]] = {}
     if source.is_dir():
         for folder in sorted(each for each in source.iterdir() if each.is_dir() and not is_hidden(each)):
-            offers[folder.name] = [Offer(str(file), page=page, zone=zone) for file in images_in(folder)]
+            offers[folder.name] = [ReferenceImage(str(file), page=page, zone=zone) for file in images_in(folder)]
     else:
         for row in read_rows(source, ["signer", "image"]):
             try:
+                check_filled(row, "signer", "image")
                 own_page, own_zone = place_of(row)
                 signer = signer_id(row.cells["signer"])
             except ParaphError as error:
                 raise ParaphError(f"{source}, line {row.line}: {error}") from error
             file = str(named_file(source, row.cells["image"]))
-            offers.setdefault(signer, []).append(Offer(file, page=own_page or page, zone=own_zone or zone))
+            offers.setdefault(signer, []).append(ReferenceImage(file, page=own_page or page, zone=own_zone or zone))
     if not offers:
         raise ParaphError(f"{source} holds no signers. Give a folder with a subfolder for each, or a CSV with rows.")
     return offers
 
 
-def place_of(row: Row) -> tuple[int | None, Zone | None]:
-    """The optional columns `page` and `zone`, of a row that must name a signer and an image."""
-    if empty := [column for column in ("signer", "image") if not row.cells[column]]:
+def check_filled(row: Row, *columns: str) -> None:
+    if empty := [column for column in columns if not row.cells[column]]:
         raise ParaphError(f"The row has no {' and no '.join(empty)}. Fill it in, or remove the row.")
+
+
+def place_of(row: Row) -> tuple[int | None, Zone | None]:
+    """The optional columns `page` and `zone`."""
     page, zone = row.cells.get("page", ""), row.cells.get("zone", "")
     whole = re.fullmatch(r"(\d{1,9})(?:[.,]0{1,2})?", page)  # a column with gaps is often saved as 2.0
     if page and not whole:
@@ -59,7 +64,7 @@ def place_of(row: Row) -> tuple[int | None, Zone | None]:
 
 
 def enrol_all(
-    registry: Registry, offers: dict[str, list[Offer]], *, by: str | None = None, progress: bool = False
+    registry: Registry, offers: dict[str, list[ReferenceImage]], *, by: str | None = None, progress: bool = False
 ) -> Iterator[Outcome]:
     """Each signer's enrolment, or the reason why that signer was left as they were."""
     count = min(usable_cores(), MOST_WORKERS, len(offers) // SIGNERS_WORTH_A_WORKER)
@@ -68,7 +73,7 @@ def enrol_all(
         yield from track(outcomes, "Enrolling", total=len(offers)) if progress else outcomes
 
 
-def _outcomes(workers: Workers, offers: dict[str, list[Offer]], by: str) -> Iterator[Outcome]:
+def _outcomes(workers: Workers, offers: dict[str, list[ReferenceImage]], by: str) -> Iterator[Outcome]:
     running: deque[tuple[str, Future[Enrolment]]] = deque()
     for signer, own in offers.items():
         running.append((signer, workers.submit(_enrol, signer, own, by)))
@@ -77,7 +82,7 @@ def _outcomes(workers: Workers, offers: dict[str, list[Offer]], by: str) -> Iter
     yield from starmap(_outcome, running)
 
 
-def _enrol(registry: Registry, signer: str, offers: list[Offer], by: str) -> Enrolment:
+def _enrol(registry: Registry, signer: str, offers: list[ReferenceImage], by: str) -> Enrolment:
     if not offers:
         raise ParaphError(
             "The folder holds no images. Put the references directly in it, since subfolders are not read."

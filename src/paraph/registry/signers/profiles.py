@@ -7,6 +7,7 @@ from contextlib import suppress
 from paraph.errors import UnusableImage
 from paraph.profile import Profile
 from paraph.registry.errors import NotFound
+from paraph.registry.signers.pinning import template_at
 from paraph.registry.signers.templates import TemplateSource
 from paraph.template import Template
 from paraph.verifier import Verifier
@@ -54,7 +55,7 @@ def load_templates(verifier: Verifier, ids: ReferenceIds, source: TemplateSource
             named.append((material.name, Template.from_bytes(material.data)))
             continue
         with suppress(UnusableImage):  # a later version may refuse what an earlier one enrolled
-            template = verifier.extract(material.data, page=material.page, zone=material.zone)
+            template = template_at(verifier, material.data, material.page, material.zone, material.box)
             named.append((material.name, template))
             made[number] = template.to_bytes()
     if made:

@@ -6,6 +6,7 @@ from typing import Protocol, Self
 
 from sqlalchemy import Connection, and_, bindparam, delete, insert, select
 
+from paraph.ink.sides import Sides
 from paraph.ink.zone import Zone
 from paraph.model import Model
 from paraph.registry.storage import originals
@@ -14,7 +15,7 @@ from paraph.registry.storage.schema import references, templates
 
 _CURRENT = and_(templates.c.reference == references.c.id, templates.c.key == bindparam("key"))
 _FETCH = (
-    select(*references.c["id", "name", "image", "page", "zone"], templates.c.data)
+    select(*references.c["id", "name", "image", "page", "zone", "box"], templates.c.data)
     .outerjoin(templates, _CURRENT)
     .where(references.c.id.in_(bindparam("ids", expanding=True)))
 )
@@ -34,6 +35,7 @@ class Material:
     data: bytes
     page: int | None = None
     zone: Zone | None = None
+    box: Sides | None = None
 
 
 class TemplateSource(Protocol):
@@ -68,6 +70,7 @@ class StoredTemplates:
                     row.data or originals.load(connection, row.image),
                     row.page,
                     row.zone and tuple(row.zone),
+                    row.box and tuple(row.box),
                 )
                 for row in rows
             }
