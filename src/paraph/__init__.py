@@ -4,8 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from paraph.decision.forms import Field, Form
     from paraph.decision.policy import Policy
-    from paraph.decision.result import Decision, Result, SignatureResult
+    from paraph.decision.result import Decision, FieldResult, Result, SignatureResult
     from paraph.errors import ParaphError, SeveralHands, UnusableImage
     from paraph.ink.locate import Box, locate
     from paraph.profile import Profile
@@ -19,6 +20,9 @@ __version__ = "0.1.0"
 __all__ = [
     "Box",
     "Decision",
+    "Field",
+    "FieldResult",
+    "Form",
     "ParaphError",
     "Policy",
     "Profile",
@@ -39,6 +43,9 @@ __all__ = [
 _HOMES = {
     "Box": "ink.locate",
     "Decision": "decision.result",
+    "Field": "decision.forms",
+    "FieldResult": "decision.result",
+    "Form": "decision.forms",
     "ParaphError": "errors",
     "Policy": "decision.policy",
     "Profile": "profile",

@@ -37,3 +37,11 @@ class Explanation:
     match_map: NDArray[np.float32] | None
     copied: int | None = None
     signatures: tuple[SignatureEvidence, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class FormExplanation:
+    """`fields` holds, by name, the explanation of each field that was compared with its signer's references."""
+
+    result: Result
+    fields: dict[str, Explanation]

@@ -10,7 +10,7 @@ from paraph.template import Template
 PEERS = 5  # how many signatures each one is checked against, which keeps the checks linear
 MAX_STARTS = 3
 # The others on a document are strangers and not forgers, so a lax accept is safe; a reject must be plain.
-SAME_HAND = Policy(false_accept=0.1, false_reject=0.003)
+SAME_HAND = Policy(false_accept=0.1, false_reject=0.01)
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,12 @@
-"""One signature against one profile: compare, score, check for a copy, decide."""
+"""Signatures against one profile: compare, score, check for a copy, decide."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from paraph.decision import rules
 from paraph.decision.calibration import Level
 from paraph.decision.policy import Policy
-from paraph.decision.result import SignatureResult
+from paraph.decision.result import Result, SignatureResult, rank
 from paraph.ink.signature import Ink
 from paraph.methods import Comparison
 from paraph.model import Model
@@ -27,6 +28,19 @@ class Judgement:
 
 def describe(model: Model, ink: Ink) -> Template:
     return Template.of(model.template_key, ink, model.method.describe(ink))
+
+
+def judge_document(
+    model: Model, templates: Sequence[Template], profile: Profile, policy: Policy
+) -> tuple[Result, list[Judgement]]:
+    judgements = [judge(model, template, profile, policy) for template in templates]
+    signatures = tuple(each.result for each in judgements)
+    decision, reasons = rules.decide_document(signatures)
+    best, count = max(signatures, key=rank), len(profile.references)
+    result = Result(
+        decision, best.score, reasons, count, model.name.value, model.id, policy, best.page, best.box, signatures
+    )
+    return result, judgements
 
 
 def judge(model: Model, template: Template, profile: Profile, policy: Policy) -> Judgement:

@@ -29,6 +29,12 @@ def ink_at(inks: Sequence[Ink], box: Sides) -> Ink:
     return nearest
 
 
+def is_same_place(first: Ink, second: Ink) -> bool:
+    """Whether most of the smaller box lies in the other."""
+    shared = area(clipped(first.box, second.box))
+    return first.page == second.page and 2 * shared > min(area(first.box), area(second.box))
+
+
 def _middle(ink: Ink) -> float:
     return (ink.box[1] + ink.box[3]) / 2
 

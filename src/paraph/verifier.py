@@ -1,19 +1,21 @@
 """The pipeline: a document to templates, references to a profile, and the two to a result."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from paraph.decision import rules
+from paraph.decision.forms import Form
 from paraph.decision.policy import Policy
 from paraph.decision.result import Decision, Result, rank
 from paraph.errors import ParaphError, UnusableImage
-from paraph.explanation import Explanation, SignatureEvidence
+from paraph.explanation import Explanation, FormExplanation, SignatureEvidence
+from paraph.forms import FoundFields, extract_fields, judge_form
 from paraph.images import ImageSource
 from paraph.ink.find import find_signatures
 from paraph.ink.sides import Sides
 from paraph.ink.zone import ZoneLike
-from paraph.judgement import Judgement, describe, judge
+from paraph.judgement import Judgement, describe, judge_document
 from paraph.model import load_model
 from paraph.places import in_reading_order, ink_at
 from paraph.profile import Profile, build_profile, check_count
@@ -130,6 +132,47 @@ class Verifier:
         best = signatures[result.signatures.index(max(result.signatures, key=rank))]
         return Explanation(result, best.template, profile, level, best.match_map, best.copied, signatures)
 
+    @single_threaded()
+    def extract_fields(self, document: ImageSource | FoundFields, form: Form) -> FoundFields:
+        """For each field of `form`, its signatures or the reason why it has none."""
+        if not isinstance(form, Form):
+            raise TypeError("A form is made by `paraph.Form(fields)` or `paraph.Form.read(path)`.")
+        return document if isinstance(document, FoundFields) else extract_fields(self.model, document, form)
+
+    @single_threaded()
+    def verify_form(
+        self,
+        document: ImageSource | FoundFields,
+        form: Form,
+        profiles: Mapping[str, Profile] | None = None,
+        *,
+        policy: Policy | None = None,
+    ) -> Result:
+        """Decide whether each field is signed, and by its signer. `profiles` are by the form's signer IDs."""
+        found, profiles = self.extract_fields(document, form), profiles or {}
+        for signer in form.signers:
+            if signer in profiles:
+                self._check_profile(profiles[signer])
+        return judge_form(self.model, found, form, profiles, _policy_or(policy, self.policy))
+
+    def explain_form(
+        self,
+        document: ImageSource | FoundFields,
+        form: Form,
+        profiles: Mapping[str, Profile] | None = None,
+        *,
+        policy: Policy | None = None,
+    ) -> FormExplanation:
+        """Verify a form, and keep the evidence."""
+        found, profiles = self.extract_fields(document, form), profiles or {}
+        result = self.verify_form(found, form, profiles, policy=policy)
+        compared = {
+            field.name: self.explain(content, profiles[field.signer], policy=policy)
+            for field, content in zip(form.fields, found, strict=True)
+            if field.signer and field.signer in profiles and not isinstance(content, Reason)
+        }
+        return FormExplanation(result, compared)
+
     def unusable(self, reason: Reason, *, references: int = 0, policy: Policy | None = None) -> Result:
         """The result for an item in which nothing could be compared."""
         policy = _policy_or(policy, self.policy)
@@ -138,22 +181,13 @@ class Verifier:
     def _judge(
         self, questioned: Questioned, profile: Profile, page: int | None, zone: ZoneLike | None, policy: Policy | None
     ) -> tuple[Result, list[Judgement]]:
-        if not isinstance(profile, Profile):
-            raise TypeError("The second argument must be a profile: pass the references to `enroll` first.")
-        self._check_key(profile.model.template_key)
-        model, count, policy = self.model, len(profile.references), _policy_or(policy, self.policy)
+        self._check_profile(profile)
+        policy = _policy_or(policy, self.policy)
         try:
             templates = self.extract_all(questioned, page=page, zone=zone)
         except UnusableImage as error:
-            return self.unusable(error.reason, references=count, policy=policy), []
-        judgements = [judge(model, template, profile, policy) for template in templates]
-        signatures = tuple(each.result for each in judgements)
-        decision, reasons = rules.decide_document(signatures)
-        best = max(signatures, key=rank)
-        result = Result(
-            decision, best.score, reasons, count, model.name.value, model.id, policy, best.page, best.box, signatures
-        )
-        return result, judgements
+            return self.unusable(error.reason, references=len(profile.references), policy=policy), []
+        return judge_document(self.model, templates, profile, policy)
 
     def _as_templates(self, given: object) -> tuple[Template, ...]:
         """Empty unless `given` is a template, or a list of nothing else."""
@@ -163,6 +197,11 @@ class Verifier:
         for template in templates:
             self._check_key(template.key)
         return templates
+
+    def _check_profile(self, profile: Profile) -> None:
+        if not isinstance(profile, Profile):
+            raise TypeError("A signer is given as a profile: pass the references to `enroll` first.")
+        self._check_key(profile.model.template_key)
 
     def _check_key(self, key: str) -> None:
         if key != self.model.template_key:

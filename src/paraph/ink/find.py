@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 
 from paraph.errors import UnusableImage
 from paraph.images import Document, ImageSource, Page, open_document
@@ -38,9 +39,13 @@ def find_in_fields(
     places = [page_and_zone(page, zone) for page, zone in fields]
     found: list[list[Ink] | UnusableImage] = []
     with open_document(source) as document:
+        read = lru_cache(maxsize=1)(document.page)  # the fields of one page follow each other
         for page, zone in places:
             try:
-                found.append(_signatures_in(document, page, zone))
+                numbers = page_numbers(document, page)
+                found.append(
+                    _signatures_on(read(numbers[0]), zone) if len(numbers) == 1 else _signatures_in(document, zone)
+                )
             except UnusableImage as error:
                 found.append(error)
     return found
@@ -51,14 +56,11 @@ def find_ink(source: ImageSource, *, page: int | None = None, zone: ZoneLike | N
     return find_signatures(source, page=page, zone=zone)[0]
 
 
-def _signatures_in(document: Document, page: int | None, zone: Zone | None) -> list[Ink]:
-    numbers = page_numbers(document, page)
-    if len(numbers) == 1:
-        return _signatures_on(document.page(numbers[0]), zone)
+def _signatures_in(document: Document, zone: Zone | None) -> list[Ink]:
     if front := _front_of_cheque(document):
         return _signatures_on(front, zone)
     inks = []
-    for box in search(document, numbers, zone):
+    for box in search(document, page_numbers(document, None), zone):
         sheet = document.page(box.page)
         inks += _inks_at(sheet, [scaled(box.sides, 1 / sheet.scale)], zone_sides(sheet, zone))
     if not inks:

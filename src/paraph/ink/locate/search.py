@@ -12,7 +12,8 @@ from paraph.ink.locate.detect import detect
 from paraph.ink.locate.extent import Extent
 from paraph.ink.locate.view import LONG_SIDE
 from paraph.ink.sides import Sides, area, clipped, moved, scaled
-from paraph.ink.zone import Zone, checked_zone
+from paraph.ink.zone import Zone, ZoneLike, page_and_zone, zone_sides
+from paraph.threads import single_threaded
 
 # The confidence that a box needs. Most pages have one signature, and few have it among the logos and notes at the top.
 IN_ZONE, BEST_ON_PAGE, FURTHER = 0.3, 0.65, 0.8
@@ -23,13 +24,14 @@ CLOSE_UP_SHARE = 0.3
 CHEQUE_ASPECTS = 1.9, 2.9
 
 
-def locate(image: ImageSource, *, page: int | None = None, zone: Zone | None = None) -> list[Box]:
+@single_threaded()
+def locate(image: ImageSource, *, page: int | None = None, zone: ZoneLike | None = None) -> list[Box]:
     """Find the signatures in a crop, a page or a whole document, most confident first.
 
-    Pages count from 1. A `zone` is (left, top, right, bottom), in shares of the page.
+    Pages count from 1. A `zone` is (left, top, right, bottom), in shares of the page or in pixels.
     Raises `UnusableImage` for content that cannot be read.
     """
-    zone = None if zone is None else checked_zone(zone)
+    page, zone = page_and_zone(page, zone)
     with open_document(image) as document:
         return search(document, page_numbers(document, page), zone)
 
@@ -47,12 +49,6 @@ def search(document: Document, numbers: Sequence[int], zone: Zone | None) -> lis
         page = document.page(number, long_side=2 * LONG_SIDE if len(numbers) > 1 else None)
         boxes += [box.at(scaled(box.sides, page.scale)) for box in _signatures_on(page, zone)]
     return sorted(boxes, key=lambda box: -box.confidence)
-
-
-def zone_sides(page: Page, zone: Zone | None) -> Sides:
-    height, width = page.grey.shape
-    left, top, right, bottom = zone or (0, 0, 1, 1)
-    return scaled((left * width, top * height, right * width, bottom * height), 1)
 
 
 def confident_boxes(page: Page, zone: Zone | None) -> list[Box]:
