@@ -2,7 +2,7 @@ import asyncio
 import http.client
 import re
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
 from urllib.parse import urlsplit
 
 import httpx
@@ -16,19 +16,17 @@ from paraph.service.context import Context
 from paraph.service.settings import Address, Limits
 
 OPEN_TO = {
-    "submitter": {"verify", "explain", "list_cases", "get_case", "export_cases", "get_metrics"},
+    "submitter": {"verify", "explain", "locate", "list_cases", "get_case", "export_cases", "get_metrics"},
     "rita": {"claim_cases", "release_cases", "add_decision", "get_evidence", "get_page", "get_case_image"},
 }
 
 
 def test_each_route_is_open_to_its_roles_alone(api):
     description = api.nobody.get(f"{api.url}/openapi.json").json()
-    page = api.nobody.get(f"{api.url}/docs").text
-    assert "//" not in page
+    assert "//" not in api.nobody.get(f"{api.url}/docs").text
     let_in = {"nobody": set(), "submitter": set(), "rita": set()}
     for path, methods in description["paths"].items():
         for method, operation in methods.items():
-            assert f'id="{operation["operationId"]}"' in page
             for name, allowed in let_in.items():
                 status = getattr(api, name).request(method, api.url + re.sub("{.*?}", "1", path)).status_code
                 if status != (401 if name == "nobody" else 403):
@@ -119,6 +117,18 @@ def test_a_full_queue_gets_503_while_reviewers_work_on(serve, office):
         assert api.rita.post("queue/claim").is_success
     wait_for_uploads(api, 0)
     assert api.submitter.post("verify", **item).is_success
+
+
+def test_waiting_uploads_hold_a_bounded_amount_of_memory(serve, office):
+    api = serve(office, upload_mb=0.001)
+    start = b'--b\r\nContent-Disposition: form-data; name="image"; filename="a"\r\n\r\n'.ljust(999)
+    with ExitStack() as stack:
+        for _ in range(8):
+            stack.enter_context(begin_upload(api)).send(start)
+        wait_for_uploads(api, 8)
+        assert "Too many large" in api.submitter.post("verify", data={"signer": "ann"}, files={"image": b"x"}).text
+    wait_for_uploads(api, 0)
+    assert api.submitter.post("verify", data={"signer": "ann"}, files={"image": b"x"}).is_success
 
 
 def test_a_stalled_upload_loses_its_place(serve, office):

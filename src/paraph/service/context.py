@@ -18,7 +18,7 @@ class Context:
 
     def __init__(self, registry: Registry, workers: Workers) -> None:
         self.registry, self.workers, self.metrics = registry, workers, Metrics()
-        # An upload is read into memory only when it is nearly its turn.
+        # An upload is copied for a worker only when it is nearly its turn.
         self.scoring = asyncio.Semaphore(workers.count + 2)
         self.drawing = asyncio.Semaphore(DRAWING_THREADS)
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from PIL import Image, ImageChops, ImageDraw, ImageOps
 
+from paraph.private_files import private_file
 from paraph.progress import track
 from paraph.registry import Registry, Role
 from paraph.synthesis import Hand
@@ -23,12 +24,18 @@ def open_demo_registry(folder: Path) -> Registry:
     return registry
 
 
-def fresh_secret(registry: Registry, name: str, role: Role) -> str:
-    """An earlier run's secret cannot be read again, so its token is replaced."""
+def demo_secret(registry: Registry, folder: Path, name: str, role: Role) -> str:
+    """The registry keeps only a secret's hash, so the demo keeps its own beside it, for its links to last."""
+    kept = folder / f"{name}.token"
+    if kept.is_file() and registry.tokens.find(secret := kept.read_text()):
+        return secret
     for token in registry.tokens.list():
         if token.name == name:
             registry.tokens.revoke(token.id)
-    return registry.tokens.create(name, role)[1]
+    secret = registry.tokens.create(name, role)[1]
+    with private_file(kept) as file:
+        file.write(secret.encode())
+    return secret
 
 
 def _fill(registry: Registry) -> None:

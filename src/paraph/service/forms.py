@@ -4,12 +4,15 @@ from datetime import UTC, datetime
 from pathlib import PureWindowsPath
 from typing import Annotated
 
-from fastapi import UploadFile
+from fastapi import Depends, Request, UploadFile
 from pydantic import BaseModel, ConfigDict, Field
 
+from paraph.errors import ParaphError
 from paraph.images.limits import MOST_PAGES
 from paraph.ink.zone import Zone, parse_zone
 from paraph.registry import LARGEST_PAGE, LONGEST_NAME, printable
+
+ZONE = "`left,top,right,bottom`, in shares of the page or, as `/v1/locate` gives them, in pixels."
 
 Since = Annotated[
     datetime | None,
@@ -28,11 +31,19 @@ class Fields(BaseModel):
 
 class Place(Fields):
     page: int | None = Field(None, ge=1, le=MOST_PAGES, description="The page to read. By default all are searched.")
-    zone: str | None = Field(None, max_length=200, description="`left,top,right,bottom` in shares of the page.")
+    zone: str | None = Field(None, max_length=200, description=f"Where to look: {ZONE}")
 
     @property
     def sides(self) -> Zone | None:
         return parse_zone(self.zone) if self.zone else None
+
+
+async def _one_image(request: Request) -> None:
+    if len((await request.form()).getlist("image")) > 1:
+        raise ParaphError("A request questions one image. Send each in a request of its own.")
+
+
+ONE_IMAGE = [Depends(_one_image)]
 
 
 def file_name(upload: UploadFile) -> str:

@@ -2,6 +2,8 @@
 
 import asyncio
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from math import ceil
 
 from starlette.concurrency import run_in_threadpool
@@ -16,22 +18,23 @@ from paraph.service.settings import Limits
 
 BURST_SECONDS = 2
 SMALL_BODY = 64_000  # bytes, for all but uploads
+LARGE_UPLOADS = 8  # uploads wait in memory, which holds so many of the largest size
 
 
 class Gate:
     """Guards all of /v1 but its health check. It runs on the event loop alone, so it needs no locks."""
 
-    def __init__(self, app: ASGIApp, context: Context, limits: Limits) -> None:
-        self._app, self._context, self._limits = app, context, limits
+    def __init__(self, app: ASGIApp, context: Context, limits: Limits, upload_paths: set[str]) -> None:
+        self._app, self._context, self._limits, self._upload_paths = app, context, limits, upload_paths
         self._allowances: dict[int, tuple[float, float]] = {}  # by token: requests left, and as of when
-        self._uploads = 0
+        self._uploads = self._held_bytes = 0
         context.metrics.uploads.set_function(lambda: self._uploads)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if not scope["path"].startswith("/v1/") or scope["path"] == "/v1/health":
             return await self._app(scope, receive, send)
         headers = Headers(scope=scope)
-        is_upload = headers.get("content-type", "").lower().startswith("multipart/")
+        is_upload = scope["method"] == "POST" and scope["path"] in self._upload_paths
         most_bytes = round(self._limits.upload_mb * 1e6) if is_upload else SMALL_BODY
         try:
             scope["state"]["token"] = token = await self._authenticate(headers)
@@ -43,7 +46,8 @@ class Gate:
             return await refusal(error)(scope, receive, send)
         self._uploads += is_upload
         try:
-            await self._app(scope, self._bounded(receive, most_bytes), send)
+            with self._bounded(receive, most_bytes, is_upload) as receive_within_limits:
+                await self._app(scope, receive_within_limits, send)
         finally:
             self._uploads -= is_upload
 
@@ -67,7 +71,8 @@ class Gate:
             raise HTTPException(429, f"A token may make {rate:g} requests a second. Wait, and try again.", wait)
         self._allowances[token.id] = left - 1, now
 
-    def _bounded(self, receive: Receive, most_bytes: int) -> Receive:
+    @contextmanager
+    def _bounded(self, receive: Receive, most_bytes: int, is_upload: bool) -> Iterator[Receive]:
         """A body need not state its length, and one that stalls would keep its place in the queue."""
         received, complete = 0, False
 
@@ -78,14 +83,21 @@ class Gate:
                     message = await receive()
             except TimeoutError:
                 raise HTTPException(408, "The body stopped arriving. Send it again.", {"Connection": "close"}) from None
-            received, complete = received + len(message.get("body", b"")), not message.get("more_body")
+            size, complete = len(message.get("body", b"")), not message.get("more_body")
+            received += size
+            self._held_bytes += size
             _check_size(received, most_bytes)
+            if is_upload and self._held_bytes > LARGE_UPLOADS * most_bytes:
+                raise HTTPException(503, "Too many large uploads are waiting. Try again soon.", RETRY_SOON)
             return message
 
-        return receive_within_limits
+        try:
+            yield receive_within_limits
+        finally:
+            self._held_bytes -= received
 
 
 def _check_size(count: int, most: int) -> None:
     if count > most:
-        advice = "Send images as multipart/form-data." if most == SMALL_BODY else "Compress it, or send fewer pages."
+        advice = "This route takes no image." if most == SMALL_BODY else "Compress it, or send fewer pages."
         raise HTTPException(413, f"The body is larger than {most / 1e6:g} MB. {advice}")

@@ -31,12 +31,13 @@ def demo(out: Path, serve: bool, port: int) -> None:
 
 def _serve(folder: Path, address: Address) -> None:
     from paraph.registry import Role
-    from paraph.service.demo import fresh_secret, open_demo_registry
+    from paraph.service.demo import demo_secret, open_demo_registry
     from paraph.service.server import Service
 
     with open_demo_registry(folder) as registry:
         service = Service(registry, address, Limits(), workers=0)
-        first, second = fresh_secret(registry, "you", Role.ADMIN), fresh_secret(registry, "colleague", Role.REVIEWER)
+        first = demo_secret(registry, folder, "you", Role.ADMIN)
+        second = demo_secret(registry, folder, "colleague", Role.REVIEWER)
         print(f"{registry.queue.backlog()} generated cases wait for review. Open this link, and stop with Ctrl-C:")
         print(f"  {sign_in_link(service.url, first)}")
         print("To take an escalated case as a second reviewer, open this one in a private window:")

@@ -8,7 +8,7 @@ from fastapi import APIRouter, HTTPException, Query, Response
 from pydantic import Field
 
 from paraph.registry import MOST_CLAIMS, Action, Case, Conflict, NotFound, Registry, Role, Status, Token
-from paraph.service.blind import BlindCase, blind
+from paraph.service.blind import BlindCase, blind, version_of
 from paraph.service.context import DRAWING, Key, Reviewer, Store
 from paraph.service.downloads import described, download_original
 from paraph.service.evidence import Evidence, Sheet, case_evidence, draw_sheet, viewable_image
@@ -29,6 +29,7 @@ class Act(Fields):
     action: Action = Field(description="`undo` takes back your own decision. `promote` makes a reference.")
     note: str = Field("", description="Why.")
     signer: str | None = Field(None, description="With `promote` on a joint account: whose signature it is.")
+    version: str | None = Field(None, description="The case's `version`, as you saw it.")
     overrule: bool = Field(False, description="For an admin: decide although a person already has.")
 
 
@@ -51,7 +52,8 @@ def add_decision(case: int, act: Act, caller: Reviewer, store: Store, key: Key =
     """Add a person's decision or note to a case. Nothing is overwritten."""
     if act.overrule and caller.role != Role.ADMIN:
         raise HTTPException(403, "Only an admin may overrule a decision. Ask one, or undo your own.")
-    _reviewable(store, case, caller)
+    if act.version not in (version_of(_reviewable(store, case, caller)), None):
+        raise Conflict(f"Case {case} has changed since you saw it. Look at it again.")
     reviews, by = store.reviews, caller.name
     match act.action:
         case Action.UNDO:

@@ -3,26 +3,37 @@
 import io
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import APIRouter, File, Query, Response, UploadFile
 from pydantic import Field
 
+from paraph.reasons import Reason
 from paraph.registry import USUAL_PAGE, Enrolment, Listing, NotFound, Registry, Signer, Tombstone, load_templates
 from paraph.reports.pictures import colour_strokes
 from paraph.service.context import DRAWING, Admin, Scorers, Store
 from paraph.service.downloads import described, download, download_original
 from paraph.service.forms import Fields, PageSize, Place, file_name
+from paraph.service.uploads import UploadRoute
 
 CHUNK_BYTES = 1 << 20
 
 router = APIRouter(prefix="/v1", tags=["Signers"])
+uploads = APIRouter(prefix="/v1", tags=["Signers"], route_class=UploadRoute)
 
 
 class References(Place):
     signer: str = Field(description="The signer's ID, new or on file.")
     image: list[UploadFile] = Field(description="Genuine signatures, or documents that hold one each.")
+
+
+@dataclass(frozen=True)
+class CheckedSigner(Signer):
+    """`warnings` concern the references now in use, such as one that is unlike the others."""
+
+    warnings: tuple[Reason, ...]
 
 
 class Search(Fields):
@@ -31,7 +42,7 @@ class Search(Fields):
     limit: PageSize = USUAL_PAGE
 
 
-@router.post("/signers")
+@uploads.post("/signers")
 def enrol(references: Annotated[References, File()], caller: Admin, workers: Scorers) -> Enrolment:
     """Add references to a signer: all of them or, if one is unusable, none. Safe to repeat."""
     files, names = [each.file.read() for each in references.image], list(map(file_name, references.image))
@@ -45,10 +56,13 @@ def list_signers(search: Annotated[Search, Query()], _: Admin, store: Store) -> 
     return store.signers.list(**dict(search))
 
 
-@router.get("/signers/{signer:path}")
-def get_signer(signer: str, _: Admin, store: Store) -> Signer:
+@router.get("/signers/{signer:path}", dependencies=DRAWING)
+def get_signer(signer: str, _: Admin, store: Store) -> CheckedSigner:
     """A signer and their references."""
-    return store.signers.get(signer)
+    found, warnings = store.signers.get(signer), ()
+    with suppress(NotFound):
+        warnings = store.profiles.get(tuple(each.id for each in found.active), store.templates).warnings
+    return CheckedSigner(**vars(found), warnings=warnings)
 
 
 @router.delete("/signers/{signer:path}")

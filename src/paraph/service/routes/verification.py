@@ -1,21 +1,16 @@
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, File, HTTPException, Request, UploadFile
+from fastapi import APIRouter, File, HTTPException, UploadFile
 from pydantic import Field
 
 from paraph.errors import ParaphError
 from paraph.registry import Registry, Role
 from paraph.service.context import Key, Meters, Scorers, Submitter
-from paraph.service.forms import Place, file_name
+from paraph.service.forms import ONE_IMAGE, Place, file_name
 from paraph.service.unlogged import Against, Trial, Verification, compare, try_signature
+from paraph.service.uploads import UploadRoute
 
-
-async def _one_image(request: Request) -> None:
-    if len((await request.form()).getlist("image")) > 1:
-        raise ParaphError("A request questions one image. Send each in a request of its own.")
-
-
-router = APIRouter(prefix="/v1", tags=["Verification"], dependencies=[Depends(_one_image)])
+router = APIRouter(prefix="/v1", tags=["Verification"], route_class=UploadRoute, dependencies=ONE_IMAGE)
 
 
 class Question(Place):

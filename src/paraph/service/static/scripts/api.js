@@ -3,71 +3,99 @@
 import { h } from "./dom.js";
 
 const TOKEN = "paraph-token";
-const RETRY_AFTER_MS = [500, 1500, 4000];
-const WORTH_RETRYING = [0, 429, 502, 503, 504];
+const RETRY_AFTER_MS = [500, 1500];
+const UNREACHABLE = [0, 502, 503, 504];
+const PATIENCE_MS = 20_000, PROBE_MS = 2_000;
 
 export class Refusal extends Error {
   constructor(status, message) {
     super(message);
     this.status = status;
   }
+
+  // Whether the same request may succeed later.
+  get temporary() {
+    return this.status === 429 || UNREACHABLE.includes(this.status);
+  }
 }
 
-// Read once: if another tab signs in as someone else, this one's decisions must not change hands.
-let token = localStorage.getItem(TOKEN);
+// "online", "offline" or "signed out". The window gets a "connection" event when it changes.
+export let connection = "online";
+// Read only when a session starts: if another tab signs in as someone else, this one's work must not change hands.
+let token, probe;
 
-// Resolves to the caller, if there is a token. A bad secret does not displace a good one.
-export async function signIn(secret = token) {
-  if (!secret) return undefined;
-  const caller = await (await send("GET", "me", undefined, { secret })).json();
-  localStorage.setItem(TOKEN, (token = secret));
-  return caller;
-}
+export const storedToken = () => localStorage.getItem(TOKEN);
 
-export function signOut() {
-  token = null;
-  localStorage.removeItem(TOKEN);
+export function useToken(secret) {
+  token = secret;
+  if (secret) localStorage.setItem(TOKEN, secret);
+  else localStorage.removeItem(TOKEN);
+  report("online");
 }
 
 export function onTokenChangedElsewhere(action) {
   addEventListener("storage", (event) => event.key === TOKEN && action());
 }
 
-export const get = async (path, query) => (await send("GET", withQuery(path, query))).json();
-export const post = async (path, body) => (await send("POST", path, body)).json();
-export const blob = async (path) => (await send("GET", path)).blob();
-export const erase = (path) => send("DELETE", path);
-export const postWhileLeaving = (path) => send("POST", path, undefined, { keepalive: true });
+const json = async (answer) => JSON.parse(await (await answer).body.text());
+export const get = (path, query) => json(send("GET", withQuery(path, query)));
+export const post = (path, body, options) => json(send("POST", path, body, options));
+export const put = (path, body) => json(send("PUT", path, body));
+export const blob = async (path) => (await send("GET", path)).body;
+export const erase = (path) => send("DELETE", path, undefined, { patient: true });
+export const postWhileLeaving = (path) => attempt(path, { method: "POST", headers: bearer(token), keepalive: true });
 
 export async function save(path, { query, name } = {}) {
-  const response = await send("GET", withQuery(path, query));
-  const href = URL.createObjectURL(await response.blob());
-  h("a", { href, download: name ?? response.headers.get("Content-Disposition").split('"')[1] }).click();
+  const { body, headers } = await send("GET", withQuery(path, query), undefined, { patient: true });
+  const href = URL.createObjectURL(body);
+  h("a", { href, download: name ?? headers.get("Content-Disposition").split('"')[1] }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 export function form(fields) {
   const data = new FormData();
-  for (const [name, values] of Object.entries(fields)) for (const value of [values].flat()) data.append(name, value);
+  for (const [name, values] of Object.entries(fields)) for (const value of [values ?? []].flat()) data.append(name, value);
   return data;
 }
 
-function withQuery(path, query = {}) {
-  const given = Object.entries(query).filter(([, value]) => value != null);
+export function withQuery(path, query = {}) {
+  const given = Object.entries(query).filter(([, value]) => value != null && value !== "");
   return given.length ? `${path}?${new URLSearchParams(given)}` : path;
 }
 
-// Every try carries the same key, so a decision whose answer was lost is logged once.
-async function send(method, path, body, { secret = token, keepalive = false } = {}) {
-  const headers = { Authorization: `Bearer ${secret}`, "Idempotency-Key": crypto.randomUUID() };
+const bearer = (secret) => ({ Authorization: `Bearer ${secret}` });
+
+// Every try carries the same key, so a request whose answer was lost takes effect once.
+async function send(method, path, body, { key = crypto.randomUUID(), patient = body instanceof FormData } = {}) {
+  const secret = token, headers = { ...bearer(secret), "Idempotency-Key": key };
   if (body && !(body instanceof FormData)) [headers["Content-Type"], body] = ["application/json", JSON.stringify(body)];
   for (let tries = 0; ; tries++) {
-    const response = await fetch(`v1/${path}`, { method, headers, body, keepalive }).catch(() => Response.error());
-    if (response.ok) return response;
-    if (!WORTH_RETRYING.includes(response.status) || tries === RETRY_AFTER_MS.length) {
-      const problem = await response.json().catch(() => ({}));
-      throw new Refusal(response.status, problem.detail ?? "The service cannot be reached. Check your connection.");
-    }
-    await new Promise((resolve) => setTimeout(resolve, RETRY_AFTER_MS[tries]));
+    const answer = await attempt(path, { method, headers, body, signal: patient ? null : AbortSignal.timeout(PATIENCE_MS) });
+    if (secret === token) report(answer.status === 401 ? "signed out" : UNREACHABLE.includes(answer.status) ? "offline" : "online");
+    if (answer.ok) return answer;
+    const problem = await json(answer).catch(() => ({}));
+    const refusal = new Refusal(answer.status, problem.detail ?? "The service cannot be reached. Check your connection.");
+    if (!refusal.temporary || tries === RETRY_AFTER_MS.length || secret !== token) throw refusal;
+    await pause(RETRY_AFTER_MS[tries]);
   }
 }
+
+// An answer that breaks off counts as none.
+async function attempt(path, request) {
+  try {
+    const response = await fetch(`v1/${path}`, request);
+    return { ok: response.ok, status: response.status, headers: response.headers, body: await response.blob() };
+  } catch {
+    return { ok: false, status: 0 };
+  }
+}
+
+function report(state) {
+  if (state === connection) return;
+  connection = state;
+  clearInterval(probe);
+  if (state === "offline") probe = setInterval(() => get("me").catch(() => {}), PROBE_MS);
+  dispatchEvent(new Event("connection"));
+}
+
+export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));

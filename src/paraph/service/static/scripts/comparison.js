@@ -1,6 +1,7 @@
 // The questioned signature beside its references, at one scale, with one zoom.
 
-import { button, fill, h, keyButton, svg } from "./dom.js";
+import { button, fill, h, svg } from "./dom.js";
+import { keyButton } from "./keys.js";
 import { decoded, loadedSheet, openSheet, sheetLayers } from "./sheet.js";
 import { Zoom } from "./zoom.js";
 

@@ -25,48 +25,42 @@ export function button(label, onclick, attributes = {}) {
   return h("button", { type: "button", onclick, ...attributes }, label);
 }
 
-// A button that `pressByKey` presses.
-export function keyButton(label, key, onclick, attributes = {}) {
-  const hint = h("kbd", { "aria-hidden": "true" }, key);
-  return button([label, hint], onclick, { "aria-keyshortcuts": key, ...attributes });
-}
-
-// Holding a key down, or typing in a field, presses nothing. An open dialog has the keys to itself.
-export function pressByKey(event) {
-  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input")) return;
-  const key = { ArrowLeft: "←", ArrowRight: "→", "=": "+", "-": "−" }[event.key] ?? event.key?.toUpperCase();
-  const buttons = (document.querySelector("dialog[open]") ?? document).querySelectorAll("[aria-keyshortcuts]");
-  const match = [...buttons].find((each) => each.getAttribute("aria-keyshortcuts") === key);
-  if (!match) return;
-  event.preventDefault();
-  match.click();
-}
-
-export function openDialog(attributes, ...children) {
-  const dialog = h("dialog", { ...attributes, onclose: () => dialog.remove() }, children);
-  document.body.append(dialog);
-  dialog.showModal();
-  return dialog;
-}
-
-// Resolves to the index of the answer that was chosen, or to -1.
-export function ask(title, text, answers, tone = "primary") {
-  return new Promise((resolve) => {
-    const choices = answers.map((label, index) => button(label, () => dialog.close(index), { class: tone }));
-    const cancel = button("Cancel", () => dialog.close(), { autofocus: true });
-    const dialog = openDialog({}, h("h2", {}, title), h("p", {}, text), h("div", { class: "row end" }, cancel, choices));
-    dialog.addEventListener("close", () => resolve(dialog.returnValue ? Number(dialog.returnValue) : -1));
-  });
-}
-
-// It stays until dismissed, since it may say that work was not saved.
-export function warn(message) {
-  const alerts = document.querySelector("#alerts");
-  if ([...alerts.querySelectorAll("span")].some((each) => each.textContent === message)) return;
-  const alert = h("p", {}, h("span", {}, message), button("Dismiss", () => alert.remove()));
-  alerts.append(alert);
-}
+// The second click of a double click would land on whatever the first one brought up.
+export const singleClick = (action) => (event) => event.detail < 2 && action();
 
 export function notes(messages) {
   return messages.length > 0 && h("ul", { class: "notes" }, messages.map((message) => h("li", {}, message)));
+}
+
+export function notice(title, text, ...rest) {
+  return h("div", { class: "notice" }, h("h1", {}, title), h("p", { class: "muted" }, text), rest);
+}
+
+// Show in `element` that `work` is under way, and keep its controls from starting it again.
+export async function busy(element, label, work) {
+  const progress = h("p", { class: "progress", role: "status" }, h("progress"), label);
+  const controls = [...element.querySelectorAll(":is(button, input, select):enabled")];
+  for (const each of controls) each.disabled = true;
+  element.append(progress);
+  progress.scrollIntoView({ block: "nearest" });
+  try {
+    return await work();
+  } finally {
+    progress.remove();
+    for (const each of controls) each.disabled = false;
+  }
+}
+
+// Wrap calls whose answers may overtake each other: all but the latest never settle.
+export function latestOnly() {
+  let latest;
+  return (promise) => new Promise((resolve, reject) => {
+    latest = promise;
+    promise.then((value) => latest === promise && resolve(value), (error) => latest === promise && reject(error));
+  });
+}
+
+export function every(milliseconds, action, signal) {
+  const timer = setInterval(() => document.hidden || action(), milliseconds);
+  signal.addEventListener("abort", () => clearInterval(timer));
 }

@@ -1,6 +1,7 @@
 // Take signatures by drop, by choice or by drawing.
 
-import { button, h, openDialog } from "./dom.js";
+import { openDialog } from "./dialogs.js";
+import { button, h } from "./dom.js";
 
 const PAD = { width: 1200, height: 480, pen: 5 };
 

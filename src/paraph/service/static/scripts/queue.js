@@ -1,126 +1,139 @@
-// One reviewer's cases. The next ones are loaded ahead, and decisions are saved in order while they work on.
+// One reviewer's cases. The next ones are loaded ahead, and the first never changes unless they ask.
 
 import { get, post, postWhileLeaving } from "./api.js";
 import { loadedEvidence } from "./comparison.js";
-import { warn } from "./dom.js";
 
-const HELD = 3, MOST_HELD = 20;
+const HELD = 3, MAX_HELD = 20, MAX_UNDO = 50;
+
+// A case that is scored again may hold another image or amount, and is then another thing to decide.
+export const identity = (item) => item && `${item.id} ${item.version}`;
 
 export class Queue {
   cases = []; // the first is the one to show
   backlog;
-  decided = []; // of { item, action, promoted }, the latest last
+  lost = false; // the first case is no longer theirs to decide
+  current = false; // the service has answered since the last decision
+  problem; // why it has not
+  #decided; // of { item, action, key, promoted }, the latest last. It lasts as long as the tab
   #evidence = new Map();
-  #unsaved = new Set();
-  #work = Promise.resolve();
-  #jobs = 0;
+  #moved = new Set(); // cases that a claim under way may be wrong about
+  #claiming = false;
+  #outdated = false;
+  #outbox;
+  #store;
   #changed;
+  #signal;
 
-  constructor(changed) {
-    this.#changed = changed;
+  constructor({ caller, outbox, signal }, changed) {
+    [this.#outbox, this.#signal, this.#store] = [outbox, signal, `paraph-decided:${caller.name}`];
+    this.#changed = () => {
+      if (signal.aborted) return;
+      sessionStorage.setItem(this.#store, JSON.stringify(this.#decided.slice(-MAX_UNDO)));
+      changed();
+    };
+    this.#decided = JSON.parse(sessionStorage.getItem(this.#store)) ?? [];
+    this.#forgetRefused();
+    outbox.addEventListener("answered", ({ detail }) => this.#answered(detail), { signal });
+    signal.addEventListener("abort", () => this.release());
   }
 
-  get busy() {
-    return this.#jobs > 0;
+  get latest() {
+    return this.#decided.at(-1);
   }
 
-  get saving() {
-    return this.#unsaved.size > 0;
-  }
-
-  evidence({ id }) {
-    if (!this.#evidence.has(id)) {
-      const loading = get(`cases/${id}/evidence`).then(loadedEvidence);
-      loading.catch(() => this.#evidence.delete(id)); // whoever shows the case reports it
-      this.#evidence.set(id, loading);
+  evidence(item) {
+    const name = identity(item);
+    if (!this.#evidence.has(name)) {
+      const loading = get(`cases/${item.id}/evidence`).then(loadedEvidence);
+      loading.catch(() => this.#evidence.delete(name)); // whoever shows the case reports it
+      this.#evidence.set(name, loading);
     }
-    return this.#evidence.get(id);
+    return this.#evidence.get(name);
   }
 
   // Renew the hold on these cases, and take more.
-  refresh() {
-    this.#inTurn(async () => {
-      const count = Math.min(Math.max(HELD, this.cases.length + this.#unsaved.size), MOST_HELD);
-      const claim = await post(`queue/claim?count=${count}`);
-      const [shown] = this.cases;
-      const held = claim.cases.filter(({ id }) => !this.#unsaved.has(id));
-      const kept = held.filter(({ id }) => id === shown?.id);
-      if (shown && !kept.length) warn(`Case ${shown.id} has gone to someone else.`);
-      this.cases = [...kept, ...held.filter((each) => !kept.includes(each))];
-      this.backlog = claim.backlog - this.#unsaved.size;
-      const wanted = new Set([...this.cases, this.decided.at(-1)?.item].map((each) => each?.id));
-      for (const id of this.#evidence.keys()) if (!wanted.has(id)) this.#evidence.delete(id);
-      for (const each of this.cases) this.evidence(each);
-    });
+  async refresh() {
+    this.#outdated = true;
+    if (this.#claiming) return;
+    this.#claiming = true;
+    while (this.#outdated && !this.#signal.aborted) {
+      this.#outdated = false;
+      this.#moved = new Set(this.#outbox.waiting.filter(({ act }) => act.action !== "note").map(({ item }) => item));
+      const count = Math.min(Math.max(HELD, this.cases.length + this.#moved.size), MAX_HELD);
+      try {
+        this.#take(await post(`queue/claim?count=${count}`));
+      } catch (error) {
+        [this.current, this.problem] = [false, error.message];
+      }
+      this.#changed();
+    }
+    this.#claiming = false;
   }
 
-  decide(action, note) {
-    const entry = { item: this.cases.shift(), action };
-    this.decided.push(entry);
-    this.#unsaved.add(entry.item.id);
-    this.backlog -= action !== "escalate";
-    this.#inTurn(async () => {
-      try {
-        await this.#add(entry.item, { action, note });
-      } catch (error) {
-        this.decided = this.decided.filter((each) => each !== entry);
-        warn(`Your decision on case ${entry.item.id} may not be saved. ${error.message}`);
-      } finally {
-        this.#unsaved.delete(entry.item.id);
-      }
-    });
+  decide(act) {
+    const [item] = this.cases;
+    this.#decided.push({ item, action: act.action, key: this.#move(item, act) });
+    this.cases.shift();
+    this.#changed();
+  }
+
+  undo() {
+    const { item } = this.latest;
+    this.#move(item, { action: "undo" });
+    this.#decided.pop();
+    this.cases = [item, ...this.cases.slice(this.lost ? 1 : 0).filter(({ id }) => id !== item.id)];
+    this.lost = false;
+    this.#changed();
+  }
+
+  // A note or a promotion.
+  add(item, act) {
+    this.#outbox.add(item.id, { ...act, version: item.version });
+    this.#changed();
+  }
+
+  skipLost() {
+    this.cases.shift();
+    this.lost = false;
+    this.#changed();
+  }
+
+  // While a decision is unsaved, the hold keeps a colleague from taking its case. It also ends by itself.
+  release() {
+    if (!this.#outbox.waiting.length) postWhileLeaving("queue/release");
+  }
+
+  #move(item, act) {
+    const key = this.#outbox.add(item.id, { ...act, version: item.version });
+    this.#moved.add(item.id);
+    this.current = false;
+    return key;
+  }
+
+  #take({ cases, backlog }) {
+    const held = new Map(cases.filter(({ id }) => !this.#moved.has(id)).map((each) => [identity(each), each]));
+    const kept = this.cases.map((each) => (this.#moved.has(each.id) && !this.lost ? each : held.get(identity(each))));
+    this.lost = this.cases.length > 0 && !kept[0];
+    if (this.lost) kept[0] = this.cases[0];
+    this.cases = [...new Set([...kept.filter(Boolean), ...held.values()])];
+    [this.backlog, this.current, this.problem] = [backlog, !this.#moved.size, undefined];
+    const wanted = new Set([...this.cases, this.latest?.item].map(identity));
+    for (const name of this.#evidence.keys()) if (!wanted.has(name)) this.#evidence.delete(name);
+    for (const each of this.cases) this.evidence(each);
+  }
+
+  #answered({ entry: { item: id, act }, saved }) {
+    this.#forgetRefused();
+    if (saved) this.cases = this.cases.map((each) => (identity(each) === identity(saved) ? saved : each));
+    else if (act.action === "undo" && this.cases[0]?.id === id) this.lost = true;
+    const decision = this.#decided.findLast(({ item }) => item.id === id);
+    if (saved && decision) Object.assign(decision, { status: saved.status }, act.action === "promote" && { promoted: true });
+    this.#changed();
     this.refresh();
   }
 
-  // Resolves once the case is back in front.
-  undo() {
-    const entry = this.decided.at(-1);
-    return this.#inTurn(async () => {
-      if (!this.decided.includes(entry)) return;
-      const reopened = await this.#add(entry.item, { action: "undo" });
-      this.decided = this.decided.filter((each) => each !== entry);
-      this.cases.unshift(reopened);
-      this.backlog += entry.action !== "escalate";
-    });
-  }
-
-  promote(entry, signer) {
-    this.#inTurn(async () => {
-      await this.#add(entry.item, { action: "promote", signer });
-      entry.promoted = true;
-    });
-  }
-
-  note(item, note) {
-    return this.#inTurn(async () => {
-      const noted = await this.#add(item, { action: "note", note });
-      this.cases = this.cases.map((each) => (each.id === item.id ? noted : each));
-      return true;
-    });
-  }
-
-  // Finish saving, and give back what is held.
-  async close() {
-    this.#changed = () => {};
-    await this.#work;
-    await this.release();
-  }
-
-  release() {
-    return postWhileLeaving("queue/release").catch(() => {}); // a hold also ends by itself
-  }
-
-  #add({ id }, act) {
-    return post(`cases/${id}/decisions`, act);
-  }
-
-  #inTurn(job) {
-    this.#jobs++;
-    this.#work = this.#work.then(job).catch((error) => warn(error.message)).finally(() => {
-      this.#jobs--;
-      this.#changed();
-    });
-    this.#changed();
-    return this.#work;
+  #forgetRefused() {
+    const refused = new Set(this.#outbox.refused.map(({ key }) => key));
+    this.#decided = this.#decided.filter(({ key }) => !refused.has(key));
   }
 }

@@ -1,6 +1,8 @@
 // The source document, with the signature's place marked.
 
-import { fill, h, keyButton, openDialog, svg } from "./dom.js";
+import { openDialog } from "./dialogs.js";
+import { fill, h, svg } from "./dom.js";
+import { keyButton } from "./keys.js";
 import { Zoom } from "./zoom.js";
 
 const MARK_MARGIN = 0.008; // of the page's longer side

@@ -1,7 +1,12 @@
 // Numbers and times for people.
 
-export const PAST = {
-  accept: "accepted", reject: "rejected", escalate: "escalated", undo: "undid that", note: "noted", promote: "promoted",
+export const ACTS = {
+  accept: { past: "accepted", noun: "acceptance of" },
+  reject: { past: "rejected", noun: "rejection of" },
+  escalate: { past: "escalated", noun: "escalation of" },
+  undo: { past: "undid that", noun: "undo of" },
+  note: { past: "noted", noun: "note on" },
+  promote: { past: "promoted", noun: "promotion of" },
 };
 
 export const number = (value) => value.toLocaleString("en");

@@ -1,6 +1,6 @@
 // Zoom and pan several SVG elements as one, by wheel, drag, pinch and double click.
 
-import { keyButton } from "./dom.js";
+import { keyButton } from "./keys.js";
 
 const MOST = 12, STEP = 1.5;
 
@@ -51,6 +51,9 @@ export class Zoom {
     const at = (event) => new DOMPoint(event.clientX, event.clientY).matrixTransform(pane.getScreenCTM().inverse());
     const apart = (one, other) => Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY) || 1;
     pane.addEventListener("wheel", (event) => {
+      // Where the page can scroll, the wheel is for that. A pinch on a touchpad arrives with Ctrl.
+      const page = pane.closest("dialog, main");
+      if (!event.ctrlKey && page.scrollHeight > page.clientHeight) return;
       event.preventDefault();
       this.#scaleBy(Math.exp(-event.deltaY / 400), at(event));
     }, { passive: false });

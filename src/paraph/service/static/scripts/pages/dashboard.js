@@ -1,11 +1,11 @@
 import { get, save } from "../api.js";
-import { button, fill, h } from "../dom.js";
-import { PAST, ago, capital, counted, number, percent } from "../words.js";
+import { button, every, fill, h } from "../dom.js";
+import { ACTS, ago, capital, counted, number, percent } from "../words.js";
 
 const REFRESH_MS = 15_000, LATEST = 8;
 const PERIODS = { Today: 0, "7 days": 6, "30 days": 29, All: null }; // days before today
 
-export function dashboardPage(root) {
+export function dashboardPage(root, { signal }) {
   const content = h("div");
   let period = "All";
   const periods = Object.keys(PERIODS).map((name) => button(name, () => load((period = name))));
@@ -26,8 +26,7 @@ export function dashboardPage(root) {
   const exporting = button("Export CSV", () => save("export/cases", { query: { since: since() } }));
   fill(root, h("div", { class: "bar" }, h("h1", {}, "Dashboard"), h("div", { class: "tools" }, periods), exporting), content);
   load(period);
-  const timer = setInterval(() => document.hidden || load(period), REFRESH_MS);
-  return () => clearInterval(timer);
+  every(REFRESH_MS, () => load(period), signal);
 }
 
 function figures(board) {
@@ -62,7 +61,7 @@ function latest(cases) {
   const chip = (decision) => h("span", { class: `chip ${decision}` }, capital(decision));
   const row = ({ id, label, signers, result, outcome, audit, reviews, submitted_at: time }) => {
     const last = reviews.at(-1);
-    const review = [last && `${last.reviewer} ${PAST[last.action]}`, audit && h("small", {}, " (audit)")];
+    const review = [last && `${last.reviewer} ${ACTS[last.action].past}`, audit && h("small", {}, " (audit)")];
     const cells = [id, label, signers.join(" or "), chip(result.decision), chip(outcome), review, ago(time)];
     return h("tr", {}, cells.map((cell) => h("td", {}, cell)));
   };

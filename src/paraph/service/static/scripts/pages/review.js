@@ -1,125 +1,145 @@
-import { get, save } from "../api.js";
+import { connection, get, save } from "../api.js";
 import { Comparison } from "../comparison.js";
-import { ask, button, fill, h, keyButton } from "../dom.js";
-import { Queue } from "../queue.js";
-import { PAST, ago, capital, counted, number } from "../words.js";
+import { answerFrom, dialogButtons } from "../dialogs.js";
+import { button, every, fill, h, notice, singleClick } from "../dom.js";
+import { keyButton } from "../keys.js";
+import { NoteField } from "../note.js";
+import { Queue, identity } from "../queue.js";
+import { ACTS, ago, capital, counted, number } from "../words.js";
 
 const GLANCE_MS = 250; // so that a key struck twice cannot decide a case unseen
 const RENEW_MS = 60_000, POLL_MS = 5_000;
 
-export function reviewPage(root) {
-  const [queue, comparison] = [new Queue(draw), new Comparison()];
-  const [heading, remarks, stage, latest] = ["heading", "remarks", "stage", "latest"].map((name) => h("div", { class: name }));
-  const note = h("input", { maxlength: 4000, placeholder: "Add a note", "aria-label": "Note", onkeydown: finishNote });
-  const decisions = ["escalate", "reject", "accept"].map((action) =>
-    keyButton(capital(action), action[0].toUpperCase(), () => decide(action), { class: action }));
-  const actions = h("div", { class: "actions" },
-    latest,
-    h("label", { class: "note" }, note, keyButton("", "N", () => note.focus(), { "aria-label": "Write a note", tabindex: -1 })),
-    decisions,
-  );
-  const drafts = new Map(); // unsent notes, by case
-  let shown, seen, undoing;
+export function reviewPage(root, visit) {
+  const { caller, outbox, signal } = visit;
+  const [queue, comparison, note] = [new Queue(visit, draw), new Comparison(), new NoteField(caller.name, saveNote)];
+  const [heading, interruption, remarks, stage, latest] =
+    ["heading", "interruption", "remarks", "stage", "latest"].map((name) => h("div", { class: name }));
+  const [escalate, reject, accept] = ["escalate", "reject", "accept"].map((action) =>
+    keyButton(capital(action), action[0].toUpperCase(), singleClick(() => decide(action)), { class: action }));
+  const undo = keyButton("Undo", "U", singleClick(() => queue.undo()), { class: "quiet" });
+  const promote = keyButton("Promote", "P", () => offerPromotion(queue.latest.item), { class: "quiet" });
+  const status = h("span", { role: "status" });
+  let shown; // { item, pictures: "loading", "seen" or "failed", settled, unasked }
+  let idle = false; // the reviewer was told that there is no case, so the next one comes unasked
 
   function draw() {
     const [item] = queue.cases;
-    if (item?.id !== shown?.id) turnTo(item);
-    shown = item;
+    if (identity(item) !== identity(shown?.item)) turnTo(item);
     if (item) drawCase(item);
     else drawEnd();
-    for (const each of decisions) each.disabled = !item || seen !== item.id || undoing;
-    decisions[0].disabled ||= item.status === "escalated";
-    note.disabled = !item;
-    drawLatest(queue.decided.at(-1));
+    const open = shown && !queue.lost && !shown.unasked;
+    accept.disabled = reject.disabled = !(open && shown.pictures === "seen");
+    escalate.disabled = !open || shown.pictures === "loading" || item.status === "escalated";
+    drawInterruption();
+    drawLatest(queue.latest);
   }
 
-  async function turnTo(item) {
-    if (shown && note.value) drafts.set(shown.id, note.value);
-    [note.value, seen] = [drafts.get(item?.id) ?? "", undefined];
-    drafts.delete(item?.id);
-    if (actions.contains(document.activeElement)) document.activeElement.blur();
+  function turnTo(item) {
+    shown = item && { item, unasked: idle };
+    idle = false;
+    note.turnTo(item);
+    // A button that kept the focus would be pressed again by the space bar.
+    if (document.activeElement.matches(".actions button")) document.activeElement.blur();
     if (!item) return;
+    afterGlance(shown, { settled: true });
+    loadPictures(shown);
+  }
+
+  async function loadPictures(turn) {
+    turn.pictures = "loading";
     fill(stage); // one case's pictures must never stand under another's name
     try {
-      const evidence = await queue.evidence(item);
-      if (shown?.id !== item.id) return;
-      comparison.show(evidence, (page) => get(`cases/${item.id}/pages/${page}`));
+      const evidence = await queue.evidence(turn.item);
+      if (turn !== shown) return;
+      comparison.show(evidence, (page) => get(`cases/${turn.item.id}/pages/${page}`));
       fill(stage, comparison.element);
+      afterGlance(turn, { pictures: "seen" });
     } catch (error) {
-      if (shown?.id !== item.id) return;
-      fill(stage, notice("The pictures did not load", error.message, button("Try again", () => turnTo(item))));
+      if (turn !== shown) return;
+      fill(stage, notice("The pictures did not load", error.message, button("Try again", () => loadPictures(turn))));
+      afterGlance(turn, { pictures: "failed" });
     }
-    setTimeout(() => {
-      if (shown?.id === item.id) seen = item.id;
-      draw();
-    }, GLANCE_MS);
+  }
+
+  function afterGlance(turn, change) {
+    setTimeout(() => Object.assign(turn, change) === shown && draw(), GLANCE_MS);
   }
 
   function drawCase({ id, label, signers, submitted_at: time, status, warnings, reviews }) {
     const download = button("Original file", () => save(`cases/${id}/image`), { class: "link" });
+    const unsent = outbox.waiting.filter(({ item, act }) => item === id && act.action === "note");
+    const remark = ({ reviewer, action, note }) => h("p", {}, h("strong", {}, reviewer), ` ${ACTS[action].past}`, note && `: ${note}`);
     fill(
       heading,
       h("h1", {}, signers.join(" or ") || "No signer"),
       status === "escalated" && h("span", { class: "chip review" }, "Second review"),
       h("p", {}, [`Case ${id}`, label, ago(time)].filter(Boolean).join(" · "), " · ", download),
-      h("p", { class: "backlog" }, h("strong", {}, number(queue.backlog)), " waiting"),
+      h("p", { class: "backlog" }, h("strong", {}, number(queue.backlog ?? 0)), " waiting"),
     );
     fill(
       remarks,
       warnings.map(({ message }) => h("p", { class: "warning" }, message)),
-      reviews.map(({ reviewer, action, note }) => h("p", {}, h("strong", {}, reviewer), ` ${PAST[action]}`, note && `: ${note}`)),
+      reviews.map(remark),
+      unsent.map(({ act }) => h("p", { class: "muted" }, `Not saved yet: ${act.note}`)),
     );
   }
 
   function drawEnd() {
     fill(heading);
     fill(remarks);
-    if (queue.busy && !stage.querySelector(".empty")) return fill(stage);
     const others = queue.backlog > 0 && `Colleagues have the other ${counted(queue.backlog, "case")}. `;
-    const end = queue.backlog === undefined
-      ? notice("The queue did not load", "Paraph keeps trying.")
-      : notice("Nothing waits for you", [others, "New cases appear here as they arrive."]);
-    end.classList.add("empty");
-    fill(stage, end);
+    if (connection !== "online" || queue.problem) {
+      fill(stage, notice("No further case could be loaded", [queue.problem, " Paraph keeps trying."]));
+    } else if (queue.current) fill(stage, notice("Nothing waits for you", [others, "New cases appear here as they arrive."]));
+    else return fill(stage);
+    idle = true;
   }
 
-  function drawLatest(entry) {
-    fill(latest, entry && [
-      h("span", { role: "status" }, `Case ${entry.item.id} ${PAST[entry.action]}`, entry.promoted && ", now a reference"),
-      keyButton("Undo", "U", undo, { class: "quiet", disabled: undoing }),
-      entry.action === "accept" && !entry.promoted && keyButton("Promote", "P", () => promote(entry), { class: "quiet" }),
+  function drawInterruption() {
+    const acknowledge = (label, action) => keyButton(label, "Enter", action, { class: "primary" });
+    const look = () => {
+      Object.assign(shown, { unasked: false });
+      draw();
+    };
+    const text = queue.lost ? `Case ${shown.item.id} has gone to someone else, or has changed.` : shown?.unasked && "A new case has arrived.";
+    if ((text || "") === (interruption.firstChild?.textContent ?? "")) return;
+    fill(interruption, text && [
+      h("strong", { role: "alert" }, text),
+      queue.lost ? acknowledge("Next case", () => queue.skipLost()) : acknowledge("Review it", look),
     ]);
   }
 
+  function drawLatest(entry) {
+    const { waiting } = outbox;
+    const isUnsaved = waiting.some(({ key }) => key === entry?.key);
+    fill(
+      status,
+      entry && (isUnsaved ? `Case ${entry.item.id}: ${entry.action}` : `Case ${entry.item.id} ${ACTS[entry.action].past}`),
+      entry?.promoted && ", now a reference",
+      waiting.length > 0 && h("b", {}, ` ${waiting.length} unsaved`),
+    );
+    undo.hidden = !entry;
+    undo.disabled = !entry || (shown && (!shown.settled || shown.unasked || queue.lost));
+    promote.hidden = promote.disabled = entry?.action !== "accept" || Boolean(entry.promoted);
+  }
+
   function decide(action) {
-    const text = note.value;
-    note.value = "";
-    queue.decide(action, text);
+    note.handTo((text) => queue.decide({ action, note: text }));
   }
 
-  async function undo() {
-    undoing = true;
-    await queue.undo();
-    undoing = false;
-    draw();
+  function saveNote() {
+    if (shown) note.handTo((text) => queue.add(shown.item, { action: "note", note: text }));
   }
 
-  async function promote(entry) {
-    const { id, signers } = entry.item;
-    const answers = signers.map((signer) => `Add to ${signer}`);
-    const text = "Later signatures will be compared with it. Do this only when you know who signed.";
-    const choice = await ask(`Make a reference of case ${id}?`, text, answers);
-    if (choice >= 0) queue.promote(entry, signers[choice]);
-  }
-
-  // Enter saves the note now. After Escape, it goes with the decision.
-  async function finishNote({ key, isComposing }) {
-    if (isComposing || (key !== "Enter" && key !== "Escape")) return;
-    const [item, text] = [shown, note.value];
-    note.blur();
-    if (key !== "Enter" || !text.trim()) return;
-    note.value = "";
-    if (!(await queue.note(item, text)) && shown?.id === item.id) note.value ||= text;
+  async function offerPromotion(item) {
+    const { questioned } = await queue.evidence(item);
+    const signer = await answerFrom(`Make a reference of case ${item.id}?`, (answer) => [
+      questioned && h("img", { class: "specimen", src: questioned.picture, alt: "The accepted signature" }),
+      h("p", {}, "Later signatures will be compared with it. Do this only when you know who signed."),
+      dialogButtons(answer, item.signers.map((each) => button(`Add to ${each}`, () => answer(each), { class: "primary" }))),
+    ]);
+    if (signer) queue.add(item, { action: "promote", signer });
   }
 
   // Only someone at work keeps their hold, so an abandoned tab frees its cases.
@@ -130,22 +150,17 @@ export function reviewPage(root) {
     queue.refresh();
   }
 
-  const poll = setInterval(() => shown || queue.busy || document.hidden || queue.refresh(), POLL_MS);
-  const listening = new AbortController();
-  const listen = (name, action) => addEventListener(name, action, { signal: listening.signal });
-  listen("keydown", renew);
-  listen("pointermove", renew);
-  listen("beforeunload", (event) => queue.saving && event.preventDefault());
-  listen("pagehide", () => queue.release());
-  fill(root, heading, remarks, stage, actions);
-  queue.refresh();
-  return () => {
-    clearInterval(poll);
-    listening.abort();
-    return queue.close();
-  };
-}
+  function reconnect() {
+    if (connection === "online") queue.refresh();
+    if (connection === "online" && shown?.pictures === "failed") loadPictures(shown);
+    draw();
+  }
 
-function notice(title, text, ...rest) {
-  return h("div", { class: "notice" }, h("h1", {}, title), h("p", { class: "muted" }, text), rest);
+  const listeners = { keydown: renew, pointermove: renew, connection: reconnect, pagehide: () => queue.release() };
+  for (const [name, action] of Object.entries(listeners)) addEventListener(name, action, { signal });
+  every(POLL_MS, () => shown || connection !== "online" || queue.refresh(), signal);
+  const actions = h("div", { class: "actions" }, fill(latest, status, undo, promote), note.element, escalate, reject, accept);
+  fill(root, heading, interruption, remarks, stage, actions);
+  draw();
+  queue.refresh();
 }

@@ -1,5 +1,6 @@
 import { blob, erase, form, get, post, save } from "../api.js";
-import { ask, button, fill, h, notes } from "../dom.js";
+import { confirmed } from "../dialogs.js";
+import { busy, button, fill, h, notes } from "../dom.js";
 import { blobImage, dropZone, fileTile } from "../files.js";
 import { counted, day } from "../words.js";
 
@@ -32,7 +33,7 @@ export function signersPage(root) {
 
   async function open(id, warnings = []) {
     mark(id);
-    const { references, enrolled_at: since } = await get(`signers/${encodeURIComponent(id)}`);
+    const { references, enrolled_at: since, warnings: standing } = await get(`signers/${encodeURIComponent(id)}`);
     if (chosen !== id) return;
     const change = async (reference, action) => {
       await post(`references/${reference.id}/${action}`);
@@ -48,15 +49,16 @@ export function signersPage(root) {
         button("Export", () => save(`export/signers/${encodeURIComponent(id)}`, { name: `${id}.zip` })),
         button("Erase", () => eraseSigner(id), { class: "reject" }),
       ),
-      notes(warnings.map((each) => each.message)),
+      notes([...new Set([...warnings, ...standing].map((each) => each.message))]),
       h("div", { class: "gallery" }, references.map((each) => referenceCard(each, change))),
       dropZone("Drop genuine signatures here to add them", (files) => enrol(id, files)),
     );
   }
 
   async function enrol(id, files) {
-    const { signer, warnings } = await post("signers", form({ signer: id, image: files }));
+    const { signer, warnings } = await busy(detail, "Enrolling…", () => post("signers", form({ signer: id, image: files })));
     await Promise.all([open(signer, warnings), list()]);
+    root.scrollIntoView();
   }
 
   function enrolNew() {
@@ -69,10 +71,10 @@ export function signersPage(root) {
     };
     const onsubmit = async (event) => {
       event.preventDefault();
-      const wanted = id.value.trim().normalize();
-      const taken = (await get("signers", { prefix: wanted, limit: 1 })).items[0]?.id === wanted;
-      if (taken && (await ask(`${wanted} is already on file`, "Is this the same person?", ["Add to their references"])) < 0) return;
-      await enrol(wanted, files);
+      // Only the service knows which IDs are the same.
+      const taken = await get(`signers/${encodeURIComponent(id.value)}`).catch((error) => error.status === 404 ? null : Promise.reject(error));
+      if (taken && !(await confirmed(`${taken.id} is already on file`, "Is this the same person?", "Add to their references"))) return;
+      await enrol(id.value, files);
     };
     mark(undefined);
     fill(detail, h("form", { onsubmit },
@@ -87,7 +89,7 @@ export function signersPage(root) {
 
   async function eraseSigner(id) {
     const text = "Their references, cases and images are destroyed. This cannot be undone.";
-    if ((await ask(`Erase ${id}?`, text, ["Erase for good"], "reject")) < 0) return;
+    if (!(await confirmed(`Erase ${id}?`, text, "Erase for good", "reject"))) return;
     await erase(`signers/${encodeURIComponent(id)}`);
     fill(detail);
     await list();

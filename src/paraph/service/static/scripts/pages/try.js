@@ -1,42 +1,53 @@
 import { form, get, post } from "../api.js";
 import { Comparison, loadedEvidence } from "../comparison.js";
-import { fill, h, notes } from "../dom.js";
+import { fill, h, latestOnly, notes } from "../dom.js";
 import { dropZone, fileTile } from "../files.js";
 import { capital } from "../words.js";
 
-export function tryPage(root, caller) {
+export function tryPage(root, { caller }) {
   const given = { image: [], reference: [] };
   const tiles = { image: h("div", { class: "files" }), reference: h("div", { class: "files" }) };
   const [answer, comparison, known] = [h("div"), new Comparison(), h("datalist", { id: "known" })];
-  const signer = h("input", {
-    list: "known", placeholder: "or a signer on file", "aria-label": "Signer", oninput: suggest, onchange: () => hold("reference", []),
-  });
-  let latest;
+  const signer = h("input", { list: "known", placeholder: "or a signer on file", "aria-label": "Signer", oninput: retype, onchange: compare });
+  const [latestAnswer, latestNames] = [latestOnly(), latestOnly()];
+
+  // An answer is about the name that stood there. The references are only set aside.
+  function retype() {
+    latestAnswer(Promise.resolve());
+    fill(answer);
+    tiles.reference.classList.toggle("unused", Boolean(signer.value));
+    if (!signer.value) compare();
+    suggest();
+  }
 
   async function suggest() {
-    const { items } = await get("signers", { prefix: signer.value.trim(), limit: 20 });
+    const { items } = await latestNames(get("signers", { prefix: signer.value.trim(), limit: 20 }));
     fill(known, items.map(({ id }) => h("option", { value: id })));
   }
 
   function hold(field, files) {
     given[field] = files;
-    if (given.reference.length) signer.value = "";
+    if (field === "reference" && files.length) signer.value = "";
+    tiles.reference.classList.toggle("unused", Boolean(signer.value));
     fill(tiles[field], files.map((file) => fileTile(file, () => hold(field, files.filter((each) => each !== file)))));
     compare();
   }
 
-  async function compare() {
-    const asked = (latest = Symbol());
-    if (!given.image.length || !(given.reference.length || signer.value)) return fill(answer);
+  async function ask() {
+    if (!given.image.length || !(given.reference.length || signer.value)) return undefined;
     fill(answer, h("p", { class: "muted" }, "Comparing…"));
+    const trial = await post("explain", form({ image: given.image, ...(signer.value ? { signer: signer.value } : given) }));
+    return { ...trial, evidence: await loadedEvidence(trial.evidence) };
+  }
+
+  async function compare() {
     try {
-      const trial = await post("explain", form({ ...given, signer: signer.value || [] }));
-      const evidence = await loadedEvidence(trial.evidence);
-      if (asked !== latest) return;
-      comparison.show(evidence);
+      const trial = await latestAnswer(ask());
+      if (!trial) return fill(answer);
+      comparison.show(trial.evidence);
       fill(answer, verdict(trial), notes(trial.result.warnings.map((each) => each.message)), comparison.element, scale(trial));
     } catch (error) {
-      if (asked === latest) fill(answer, notes([error.message]));
+      fill(answer, notes([error.message]));
     }
   }
 
