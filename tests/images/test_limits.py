@@ -8,7 +8,7 @@ from images.files import deflated, image_object, pdf, read, refusal, saved, stre
 from PIL import Image
 
 from paraph.images import MOST_BYTES, open_document
-from paraph.images.limits import MOST_INSTRUCTIONS, MOST_PAGES
+from paraph.images.limits import MAX_INSTRUCTIONS, MOST_PAGES
 
 DOT = Image.new("L", (1, 1))
 
@@ -66,16 +66,16 @@ def placing(times, number):
 
 
 FORM = "/Resources<</XObject<</F 5 0 R>>>>"
-PATHS = deflated("/Subtype/Form/BBox[0 0 9 9]", "0 0 m 9 9 l S\n" * (MOST_INSTRUCTIONS // 2))
+PATHS = deflated("/Subtype/Form/BBox[0 0 9 9]", "0 0 m 9 9 l S\n" * (MAX_INSTRUCTIONS // 2))
 
 
 @pytest.mark.parametrize(
     "document",
     [
-        pdf("0 0 m " + "9 9 l " * MOST_INSTRUCTIONS),
+        pdf("0 0 m " + "9 9 l " * MAX_INSTRUCTIONS),
         pdf("/F Do", page=FORM, objects=[PATHS]),
         pdf("/#46 Do", page=FORM, objects=[PATHS]),
-        pdf("/F Do", page=FORM, objects=[deflated("/Subtype/Form", " " * 40 * MOST_INSTRUCTIONS)]),
+        pdf("/F Do", page=FORM, objects=[deflated("/Subtype/Form", " " * 40 * MAX_INSTRUCTIONS)]),
         pdf("/F Do", page=FORM, objects=[*(placing(10, number) for number in range(6, 15)), stream("", "0 0 m")]),
         pdf(page="/Annots[<</Subtype/Stamp/Rect[0 0 9 9]/AP<</N 5 0 R>>>>]", objects=[PATHS]),
         pdf(page="/Resources<</Pattern<</P 5 0 R>>>>", objects=[PATHS]),

@@ -80,3 +80,39 @@ def test_threads_read_pdfs_at_once(ink):
     with ThreadPoolExecutor(6) as pool:
         for turn, page in enumerate(pool.map(lambda turn: read(document, 1 + turn % 2), range(60))):
             np.testing.assert_array_equal(page.grey > 0, np.asarray(scans[turn % 2]))
+
+
+def field(flags):
+    look = stream("/Subtype/Form/BBox[0 0 144 72]", STROKE)
+    return pdf(
+        page=f"/Annots[<</Subtype/Widget/FT/Sig/T(a)/F {flags}/Rect[0 0 144 72]/AP<</N 5 0 R>>>>]", objects=[look]
+    )
+
+
+def test_a_field_shows_without_a_form_unless_it_is_hidden():
+    np.testing.assert_array_equal(read(field(4)).grey, read(pdf(STROKE)).grey)
+    assert read(field(2)).grey.min() == read(field(32)).grey.min() == 255
+
+
+def test_a_page_in_other_units_has_its_true_size():
+    small = pdf(f"0.1 0 0 0.1 0 0 cm {STROKE}", size=(14.4, 7.2), page="/UserUnit 10")
+    np.testing.assert_allclose(read(small).grey, read(pdf(STROKE)).grey, atol=2)
+
+
+def test_what_is_cropped_away_does_not_show():
+    assert read(pdf(STROKE, page="/CropBox[0 40 144 72]")).grey.min() == 255
+
+
+def test_a_copiers_layers_are_drawn_in_the_pixels_of_their_mask(ink):
+    scan = bitonal(ink).crop((0, 0, 600, 240))
+    mask = stream("/Subtype/Image/Width 600/Height 240/ImageMask true", scan.tobytes().decode("latin-1"))
+    writing = image_object((5, 2), "\0" * 10).replace("/Width", "/Mask 7 0 R/Width")
+    document = pdf(
+        "288 0 0 115.2 0 0 cm /A Do /B Do",
+        size=(288, 115.2),
+        page="/Resources<</XObject<</A 5 0 R/B 6 0 R>>>>",
+        objects=[image_object((5, 2), "\xff" * 10), writing, mask],
+    )
+    page = read(document)
+    np.testing.assert_array_equal(page.grey, np.asarray(scan.convert("L")))
+    assert page.scale == pytest.approx(2)  # boxes still count 300 dpi

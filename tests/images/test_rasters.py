@@ -7,7 +7,9 @@ import pytest
 from images.files import read, refusal, saved
 from PIL import Image, ImageDraw, ImageOps
 
+from paraph import UnusableImage
 from paraph.images import SUFFIXES, open_document
+from paraph.images.raster import open_heic
 
 
 def on_glass(ink, colour, mode="RGBA"):
@@ -20,10 +22,14 @@ def deep(ink, white):
     return Image.fromarray((np.asarray(ink) * (white / 255)).round().astype(np.uint16))
 
 
-def oriented(ink, kind):
+def turned():
     exif = Image.Exif()
     exif[0x0112] = 6
-    return saved(ink.rotate(90, expand=True), kind, exif=exif, quality=100 if kind == "JPEG" else None)
+    return exif
+
+
+def oriented(ink, kind):
+    return saved(ink.rotate(90, expand=True), kind, exif=turned(), quality=100 if kind == "JPEG" else None)
 
 
 def heic(ink, path):
@@ -37,6 +43,15 @@ FORMS = {
     "bmp": lambda ink: saved(ink, "BMP"),
     "gif": lambda ink: saved(ink, "GIF"),
     "webp": lambda ink: saved(ink, "WEBP", lossless=True),
+    "jp2": lambda ink: saved(ink, "JPEG2000"),
+    "j2k": lambda ink: saved(ink.convert("RGB"), "JPEG2000", no_jp2=True),
+    "jp2-16-bit": lambda ink: saved(deep(ink, 65535), "JPEG2000"),
+    "avif-like-jpeg": lambda ink: saved(ink, "AVIF", quality=100, speed=10),
+    "exif-avif-like-jpeg": lambda ink: saved(ink.rotate(90, expand=True), "AVIF", exif=turned(), quality=100, speed=10),
+    "exif-webp": lambda ink: saved(ink.rotate(90, expand=True), "WEBP", exif=turned(), lossless=True),
+    "progressive-jpeg": lambda ink: saved(ink.convert("RGB"), "JPEG", quality=100, progressive=True),
+    "tiff-jpeg": lambda ink: saved(ink, "TIFF", compression="jpeg", quality=100),
+    "big-endian-tiff": lambda ink: saved(Image.fromarray((np.asarray(ink, "u2") * 257).astype(">u2")), "TIFF"),
     "tiff-lzw": lambda ink: saved(ink, "TIFF", compression="tiff_lzw"),
     "big-tiff": lambda ink: saved(ink, "TIFF", big_tiff=True),
     "png-16-bit": lambda ink: saved(deep(ink, 65535)),
@@ -71,9 +86,9 @@ def test_heic_is_read(ink, tmp_path):
 def test_heic_without_its_extra_names_the_extra(ink, tmp_path, monkeypatch):
     path = heic(ink, tmp_path / "a.heic")
     monkeypatch.setitem(sys.modules, "pillow_heif", None)
-    reason = refusal(path)
-    assert reason.code == "missing_extra"
-    assert ".[heic]" in reason.message
+    with pytest.raises(UnusableImage, match=r"\.\[heic]") as caught:
+        open_heic(path.read_bytes())
+    assert caught.value.reason.code == "missing_extra"
 
 
 @pytest.mark.parametrize("compression", ["group3", "group4"])
@@ -96,6 +111,13 @@ def test_a_dim_photo_that_is_mostly_desk_is_not_inverted(ink):
 def test_light_ink_on_a_coloured_screen_becomes_dark(ink):
     grey = read(ImageOps.colorize(ink, "white", "#3060c0")).grey
     assert grey[np.asarray(ink) < 100].mean() < np.median(grey) - 60
+
+
+@pytest.mark.parametrize("colour", ["navy", "#500000", "#006000"])
+def test_a_pads_drawing_that_lost_its_transparency_is_dark_on_white(ink, colour):
+    page = read(saved(ImageOps.colorize(ink, colour, "black"), "JPEG", quality=90))
+    assert np.median(page.grey[np.asarray(ink) < 80]) < 80
+    assert page.grey[np.asarray(ink) == 255].mean() > 245
 
 
 def test_paper_with_transparent_margins_keeps_its_ink(ink):
@@ -133,8 +155,9 @@ def test_reading_a_png_imports_no_other_decoder_and_changes_no_setting(ink, tmp_
 import sys
 from PIL import Image, ImageFile
 before = Image.MAX_IMAGE_PIXELS, ImageFile.LOAD_TRUNCATED_IMAGES
-from paraph.ink.find import find_ink
-find_ink("a.png")
+from paraph.images import open_document
+with open_document("a.png") as document:
+    document.page(1)
 assert before == (Image.MAX_IMAGE_PIXELS, ImageFile.LOAD_TRUNCATED_IMAGES)
 assert not {"pypdfium2", "pillow_heif", "PIL.WebPImagePlugin", "onnxruntime"} & set(sys.modules)
 """

@@ -1,7 +1,11 @@
+import base64
 import gzip
 import io
+import traceback
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from types import SimpleNamespace
+from urllib.parse import quote
 
 import numpy as np
 import pytest
@@ -9,6 +13,7 @@ from images.files import read, refusal, saved
 from PIL import Image
 
 from paraph import ParaphError
+from paraph.images import file_bytes, path_of
 
 ARRAYS = {
     "uint8": lambda grey: grey,
@@ -75,3 +80,38 @@ def test_a_callers_mistakes_raise(ink, tmp_path):
             read(source)
     with pytest.raises(ParaphError, match="count from 1"):
         read(ink, 0)
+
+
+TEXTS = {
+    "data-url": lambda data: f"data:image/png;base64,{base64.b64encode(data).decode()}",
+    "without-scheme": lambda data: f"image/png;base64,{base64.b64encode(data).decode()}",
+    "bare": lambda data: base64.b64encode(data).decode(),
+    "wrapped": lambda data: base64.encodebytes(data).decode().replace("\n", "\r\n"),
+    "url-safe": lambda data: base64.urlsafe_b64encode(data).decode().rstrip("="),
+    "escaped": lambda data: f"data:image/png;charset=utf-8;base64,{quote(base64.b64encode(data), safe='')}",
+    "saved-by-an-editor": lambda data: f'\ufeff"data:image/png;base64,{base64.b64encode(data).decode()}"\r\n',
+}
+
+
+@pytest.mark.parametrize("form", TEXTS)
+def test_base64_is_read_as_a_string_as_bytes_and_from_a_file(ink, form, tmp_path):
+    text = TEXTS[form](data := saved(ink))
+    (tmp_path / "pad.txt").write_bytes(text.encode())
+    assert path_of(text) is None
+    for source in text, text.encode(), tmp_path / "pad.txt":
+        assert file_bytes(source) == data
+    np.testing.assert_array_equal(read(text).grey, np.asarray(ink))
+
+
+def test_text_that_is_no_path_is_never_shown(ink):
+    text = base64.b64encode(saved(ink)).decode()
+    for source in text[5:], f"{text[:999]}*{text[999:]}", f"data:text/plain,{text[5:]}", text[:2000], Path(text[5:]):
+        with pytest.raises((OSError, ParaphError)) as caught:
+            read(source)
+        assert text[100:130] not in "".join(traceback.format_exception(caught.value))
+
+
+def test_a_long_path_is_still_a_path(ink, tmp_path):
+    (folder := tmp_path / ("a" * 200) / ("b" * 200)).mkdir(parents=True)
+    ink.save(folder / "c.png")
+    assert read(str(folder / "c.png")).grey.shape == ink.size[::-1]

@@ -6,17 +6,17 @@ from paraph.errors import UnusableImage
 from paraph.images.limits import check_pixels
 from paraph.images.page import Pixels
 
-MOST_CHANNELS = 4
+MAX_CHANNELS = 4
 
 
 def pixels_of(array: np.ndarray) -> Pixels:
     """Return (height, width), or (height, width, channels) with two to four channels."""
     shape = array.shape
-    if array.ndim == 3 and shape[0] <= MOST_CHANNELS < shape[2]:
+    if array.ndim == 3 and shape[0] <= MAX_CHANNELS < shape[2]:
         array = np.moveaxis(array, 0, 2)
     if array.ndim == 3 and array.shape[2] == 1:
         array = array[..., 0]
-    shaped = array.ndim == 2 or (array.ndim == 3 and array.shape[2] <= MOST_CHANNELS)
+    shaped = array.ndim == 2 or (array.ndim == 3 and array.shape[2] <= MAX_CHANNELS)
     if not shaped or not array.size or array.dtype.kind not in "buif":
         raise UnusableImage(
             "unknown_format",

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 Pixels = NDArray[np.uint8]
 LIGHT = 170
-LEAST_CHROMA = 24
+MIN_CHROMA = 24
+BLACK, MIN_INK_ON_BLACK = 2, 48  # levels
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +44,8 @@ def page_of(pixels: Pixels, number: int = 1, scale: float = 1.0) -> Page:
     grey = _grey(pixels)
     colour = pixels if pixels.ndim == 3 and _has_colour(pixels) else None
     if _is_light_on_dark(grey):
+        if (cover := _ink_on_black(pixels, grey)) is not None:
+            return Page(~cover, None, number, scale)
         grey, colour = ~grey, None if colour is None else ~colour
     return Page(grey, colour, number, scale)
 
@@ -66,6 +69,18 @@ def _opaque(pixels: Pixels) -> Pixels:
     return ~np.asarray(cv2.multiply(~tones, cover, scale=1 / 255), np.uint8)
 
 
+def _ink_on_black(pixels: Pixels, grey: Pixels) -> Pixels | None:
+    """The strokes at full strength, if this is a transparent drawing that was saved without its transparency.
+
+    That leaves pure black, on which dark blue is all but invisible in grey.
+    """
+    strokes = grey > BLACK
+    if not 0 < np.count_nonzero(strokes) < grey.size / 2 or pixels.max() < MIN_INK_ON_BLACK:
+        return None
+    full = float(np.quantile(grey[strokes], 0.95))
+    return np.asarray(cv2.convertScaleAbs(grey, alpha=255 / full), np.uint8) if full < LIGHT else None
+
+
 def _sample(pixels: Pixels, step: int) -> Pixels:
     size = max(1, pixels.shape[1] // step), max(1, pixels.shape[0] // step)
     return np.asarray(cv2.resize(pixels, size, interpolation=cv2.INTER_NEAREST))
@@ -74,7 +89,7 @@ def _sample(pixels: Pixels, step: int) -> Pixels:
 def _has_colour(rgb: Pixels) -> bool:
     red, green, blue = cv2.split(_sample(rgb, 3 + max(rgb.shape) // 600))
     chroma = cv2.max(cv2.absdiff(red, green), cv2.absdiff(green, blue))
-    return bool(np.count_nonzero(chroma > LEAST_CHROMA) > 8)
+    return bool(np.count_nonzero(chroma > MIN_CHROMA) > 8)
 
 
 def _is_light_on_dark(grey: Pixels) -> bool:

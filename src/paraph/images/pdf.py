@@ -1,9 +1,11 @@
-"""PDF pages as a viewer shows them: with their images, paths, annotations and form fields."""
+"""PDF pages as a viewer shows them: with their images, paths, annotations and form fields.
 
+Only a decoder process runs this, on one thread: PDFium is not thread-safe, and cannot be interrupted.
+"""
+
+import io
 import math
-import threading
-from contextlib import ExitStack, closing
-from typing import IO, BinaryIO, cast
+from contextlib import closing
 
 import numpy as np
 import pikepdf
@@ -11,40 +13,46 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from paraph.errors import UnusableImage
-from paraph.images.limits import HALVED_FROM, LONGEST_SIDE, check_pages, check_pixels
+from paraph.images.limits import HALVED_FROM, MAX_SIDE, check_pages, check_pixels
 from paraph.images.page import Page, page_of
-from paraph.images.pdf_instructions import check_page
+from paraph.images.pdf_damage import check_stream
+from paraph.images.pdf_instructions import checked_streams, size_of, with_masks
 
 PIXELS_PER_POINT = 300 / 72
 # Page and scan are drawn this much smaller, or PDFium would round a side up by a pixel and so blur the scan.
 HAIR = 1e-6
-# PDFium is not thread-safe, even across documents. Its objects are closed under the lock too, never by the collector.
-_PDFIUM = threading.RLock()
+WHOLE_PAGE = 0.8  # of its area
+MIN_SCAN_RESOLUTION = 120 / 72  # a coarser picture behind visible text is a letterhead, and the text is finer
 
 
 class PdfFile:
-    def __init__(self, file: IO[bytes]) -> None:
-        with _PDFIUM, ExitStack() as stack:
-            self._pdf = stack.enter_context(closing(_opened(file)))
-            self.page_count = len(self._pdf)
-            check_pages(self.page_count)
-            self._structure = stack.enter_context(pikepdf.open(cast(BinaryIO, file)))
-            self._pdf.init_forms()
-            self._opened = stack.pop_all()
+    def __init__(self, data: bytes) -> None:
+        self._pdf = _opened(data)
+        self.page_count = len(self._pdf)
+        check_pages(self.page_count)
+        self._structure = pikepdf.open(io.BytesIO(data))
+        self._sound: set[tuple[int, int]] = set()
+        _show_fields(self._pdf)
 
     def read(self, number: int, long_side: int | None) -> Page:
-        with _PDFIUM:
-            check_page(self._structure.pages[number - 1])
-        with _PDFIUM, closing(self._pdf[number - 1]) as page:
+        structure = self._structure.pages[number - 1]
+        streams = checked_streams(structure)
+        for stream in streams:
+            if stream.objgen not in self._sound:
+                check_stream(stream)
+                self._sound.add(stream.objgen)
+        with closing(self._pdf[number - 1]) as page:
+            _hide_unseen(page)
             width, height = page.get_size()
-            own = PIXELS_PER_POINT
-            if (scan := _scan_on(page)) is not None:
-                own = float(np.divide(scan.get_px_size(), _points(scan)).max())
-                scan.set_matrix(
-                    pdfium.PdfMatrix(1 - 4 * HAIR, 0, 0, 1 - 4 * HAIR, 2 * HAIR, 2 * HAIR).multiply(scan.get_matrix())
-                )
-            drawn = own
-            while width * height * drawn**2 >= HALVED_FROM or max(width, height) * drawn > LONGEST_SIDE:
+            own = drawn = PIXELS_PER_POINT * _user_unit(structure)
+            if layers := _scan_on(page):
+                finest = max(_resolution(layer, streams) for layer in layers)
+                own = finest if len(layers) == 1 else own
+                drawn = min(own, finest)
+                for layer in layers:
+                    inset = pdfium.PdfMatrix(1 - 4 * HAIR, 0, 0, 1 - 4 * HAIR, 2 * HAIR, 2 * HAIR)
+                    layer.set_matrix(inset.multiply(layer.get_matrix()))
+            while width * height * drawn**2 >= HALVED_FROM or max(width, height) * drawn > MAX_SIDE:
                 drawn /= 2
             if long_side:
                 drawn = min(drawn, long_side / max(width, height))
@@ -52,14 +60,10 @@ class PdfFile:
                 pixels = np.array(bitmap.to_numpy())
         return page_of(pixels, number, own / drawn)
 
-    def close(self) -> None:
-        with _PDFIUM:
-            self._opened.close()
 
-
-def _opened(file: IO[bytes]) -> pdfium.PdfDocument:
+def _opened(data: bytes) -> pdfium.PdfDocument:
     try:
-        return pdfium.PdfDocument(file)
+        return pdfium.PdfDocument(data)
     except pdfium.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise UnusableImage(
@@ -68,19 +72,60 @@ def _opened(file: IO[bytes]) -> pdfium.PdfDocument:
         raise
 
 
-def _scan_on(page: pdfium.PdfPage) -> pdfium.PdfImage | None:
-    """The one image that the page only wraps, if so. Refuses a huge inline image, which `check_page` cannot see."""
-    images, kinds = [], set()
+def _show_fields(pdf: pdfium.PdfDocument) -> None:
+    """`init_forms` would pass over a document that lists no form, as merging and splitting often leave it."""
+    settings = raw.FPDF_FORMFILLINFO(version=2)
+    pdf.formenv = pdfium.PdfFormEnv(raw.FPDFDOC_InitFormFillEnvironment(pdf, settings), settings)
+
+
+def _hide_unseen(page: pdfium.PdfPage) -> None:
+    """PDFium would draw a signature field that is marked as not for the screen."""
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        note = raw.FPDFPage_GetAnnot(page, index)
+        if raw.FPDFAnnot_GetFlags(note) & raw.FPDF_ANNOT_FLAG_NOVIEW:
+            raw.FPDFAnnot_SetFlags(note, raw.FPDF_ANNOT_FLAG_HIDDEN)
+        raw.FPDFPage_CloseAnnot(note)
+
+
+def _user_unit(page: pikepdf.Page) -> float:
+    """The length of the page's unit, in points. PDFium leaves it to its caller."""
+    try:
+        unit = float(page.obj.get("/UserUnit", 1))
+    except (TypeError, ValueError):
+        return 1
+    return unit if unit > 0 else 1
+
+
+def _scan_on(page: pdfium.PdfPage) -> list[pdfium.PdfImage]:
+    """The image that the page only wraps, or the layers into which a copier split it. Any other page has none.
+
+    Refuses a huge inline image, which `checked_streams` cannot see.
+    """
+    images, is_drawn, is_typed = [], bool(raw.FPDFPage_GetAnnotCount(page)), False
     for part in page.get_objects():
-        kinds.add(part.type)
         if isinstance(part, pdfium.PdfImage):
             check_pixels(*part.get_px_size())
             images.append(part)
-    if len(images) != 1 or raw.FPDF_PAGEOBJ_PATH in kinds or raw.FPDFPage_GetAnnotCount(page):
-        return None
-    # Text beside a small image is a typed page. Text over a whole-page image is that scan's recognised words.
-    least_area = 0.8 * math.prod(page.get_size()) if raw.FPDF_PAGEOBJ_TEXT in kinds else 0
-    return images[0] if all(images[0].get_px_size()) and least_area < math.prod(_points(images[0])) < math.inf else None
+        is_drawn |= part.type == raw.FPDF_PAGEOBJ_PATH
+        # A scan's recognised words are invisible.
+        is_typed |= (
+            part.type == raw.FPDF_PAGEOBJ_TEXT
+            and raw.FPDFTextObj_GetTextRenderMode(part) != raw.FPDF_TEXTRENDERMODE_INVISIBLE
+        )
+    areas = [math.prod(_points(image)) for image in images if all(image.get_px_size())]
+    if is_drawn or not images or len(areas) < len(images) or not 0 < min(areas) <= max(areas) < math.inf:
+        return []
+    fills_page = max(areas) > WHOLE_PAGE * math.prod(page.get_size())
+    if len(images) > 1:
+        return images if fills_page and not is_typed else []
+    return images if not is_typed or (fills_page and _resolution(images[0], []) >= MIN_SCAN_RESOLUTION) else []
+
+
+def _resolution(image: pdfium.PdfImage, streams: list[pikepdf.Stream]) -> float:
+    """In pixels to the page's unit. A copier keeps the writing in a mask that is finer than its image."""
+    size = tuple(image.get_px_size())
+    sizes = [size_of(mask) for stream in streams if size_of(stream) == size for mask in with_masks(stream)]
+    return float(np.divide([size, *sizes], _points(image)).max())
 
 
 def _points(image: pdfium.PdfImage) -> tuple[float, float]:

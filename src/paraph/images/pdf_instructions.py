@@ -9,7 +9,7 @@ from urllib.parse import unquote
 import pikepdf
 from pikepdf import Dictionary, Object, Stream
 
-from paraph.images.limits import MOST_INSTRUCTIONS, check_instructions, check_pixels
+from paraph.images.limits import MAX_INSTRUCTIONS, admit_image, check_instructions
 
 BYTES_PER_INSTRUCTION = 32  # a stream counts for no fewer instructions than this makes of its length
 # An instruction's name is a letter that follows a space or a closing bracket: " a" once translated.
@@ -19,19 +19,26 @@ _KINDS = bytes(
 _PLACEMENT = re.compile(rb"(/[^\s/]++)\s++Do")
 
 
-def check_page(page: pikepdf.Page) -> None:
-    """Refuse a page with too many instructions, or with too large an image, also in its annotations."""
-    # qpdf's limits hold for the whole process, so they are put back for whoever else uses it.
-    most_bytes = BYTES_PER_INSTRUCTION * MOST_INSTRUCTIONS
-    before = pikepdf.settings.set_qpdf_limits(flate_max_memory=most_bytes, run_length_max_memory=most_bytes)
+def checked_streams(page: pikepdf.Page) -> list[Stream]:
+    """All that a page and its annotations draw from. Refuses too many instructions, and too large an image."""
+    max_bytes = BYTES_PER_INSTRUCTION * MAX_INSTRUCTIONS
+    before = pikepdf.settings.set_qpdf_limits(flate_max_memory=max_bytes, run_length_max_memory=max_bytes)
     try:
-        _Tally(page.obj).count()
+        return _Tally(page.obj).count()
     except pikepdf.DataDecodingError as error:
         if "memory limit" in str(error):
-            check_instructions(MOST_INSTRUCTIONS + 1)
+            check_instructions(MAX_INSTRUCTIONS + 1)
         raise
     finally:
         pikepdf.settings.set_qpdf_limits(**before)  # type: ignore[arg-type]
+
+
+def with_masks(image: Stream) -> list[Stream]:
+    return [each for each in (image, image.get("/Mask"), image.get("/SMask")) if isinstance(each, Stream)]
+
+
+def size_of(image: Stream) -> tuple[int, int]:
+    return int(image.get("/Width", 0)), int(image.get("/Height", 0))
 
 
 class _Tally:
@@ -39,19 +46,24 @@ class _Tally:
 
     def __init__(self, page: Object) -> None:
         self._page, self._total = page, 0
+        self._used: dict[tuple[int, int], Stream] = {}
         self._known: dict[tuple[int, int], int] = {}
         looks = [_at(note, "/AP", "/N") for note in _members(page.get("/Annots"))]
         self._waiting = [state for look in looks for state in _streams(look)]
 
-    def count(self) -> None:
+    def count(self) -> list[Stream]:
         self._follow(_streams(self._page.get("/Contents")), self._page)
         while self._waiting:
             if (stream := self._waiting.pop()).objgen not in self._known:
                 self._place(stream, self._page, 1)
+        return list(self._used.values())
 
     def _place(self, stream: Stream, holder: Object, times: int) -> None:
         if stream.get("/Subtype") == "/Image":
-            check_pixels(int(stream.get("/Width", 0)), int(stream.get("/Height", 0)))
+            for image in with_masks(stream):
+                if image.objgen not in self._used:
+                    admit_image(*size_of(image))
+                    self._used[image.objgen] = image
             return
         if stream.objgen not in self._known:
             self._known[stream.objgen], before = 0, self._total  # 0 ends a form that places itself
@@ -63,6 +75,7 @@ class _Tally:
         """`holder` is the page or form whose resources the streams name."""
         placed: Counter[bytes] = Counter()
         for stream in streams:
+            self._used[stream.objgen] = stream
             data = stream.read_bytes(pikepdf.StreamDecodeLevel.specialized)
             self._add(1 + max(data.translate(_KINDS).count(b" a"), len(data) // BYTES_PER_INSTRUCTION))
             placed.update(_PLACEMENT.findall(data))

@@ -1,92 +1,111 @@
-"""Image files and Pillow images to pages."""
+"""Pillow images to pages, and the formats that need nothing more."""
 
-import pkgutil
+import io
 import threading
-from itertools import count
-from typing import IO
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image
 
 from paraph.errors import UnusableImage
 from paraph.images.arrays import pixels_of
-from paraph.images.formats import Format
-from paraph.images.limits import HALVED_FROM, check_pages, check_pixels
+from paraph.images.limits import HALVED_FROM, admit_image, check_pixels
 from paraph.images.page import Page, page_of
 
-QUARTER_TURNS = 5, 6, 7, 8  # values of EXIF's orientation
-PREVIEW_OR_MASK = 0b101  # bits of TIFF's NewSubfileType
+MAX_EXIF_BYTES = 1 << 16  # its directories can point at the same bytes over and over
+UPRIGHT = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 _LOADING = threading.Lock()
 
 
-class RasterFile:
-    """Only a TIFF has several pages. Other formats' further frames are animation, previews or depth."""
+class PillowFile:
+    """One page. Further frames are animation, previews or depth."""
 
-    def __init__(self, file: IO[bytes], kind: Format) -> None:
-        try:
-            reader = pkgutil.resolve_name(kind.reader)
-        except ImportError as error:
-            raise UnusableImage(
-                "missing_extra",
-                f'{kind.name} files need {error.name}. In a clone of Paraph, run: pip install ".[heic]"',
-            ) from error
-        self._image: Image.Image = reader(file)
+    page_count = 1
+
+    def __init__(self, data: bytes, formats: tuple[str, ...] = ("BMP", "GIF", "WEBP", "JPEG2000", "AVIF")) -> None:
+        self._image = Image.open(io.BytesIO(data), formats=formats)
         check_pixels(*self._image.size)
-        self._frames = _tiff_pages(self._image) if kind.name == "TIFF" else [self._image.tell()]
-        self._own_width = self._image.width
-        self.page_count = len(self._frames)
 
     def read(self, number: int, long_side: int | None) -> Page:
-        image = self._image
-        image.seek(self._frames[number - 1])
-        scale = 1.0
-        if image.format == "JPEG":
-            if image.width * image.height >= HALVED_FROM:
-                image.draft(None, (image.width // 2, image.height // 2))
-            scale = round(self._own_width / image.width)
-        return _decoded(image, number, scale)
+        return page_of_image(self._image)
+
+
+def open_heic(data: bytes) -> PillowFile:
+    try:
+        import pillow_heif
+    except ImportError as error:
+        raise UnusableImage(
+            "missing_extra", f'HEIC files need {error.name}. In a clone of Paraph, run: pip install ".[heic]"'
+        ) from error
+    pillow_heif.register_heif_opener()
+    return PillowFile(data, ("HEIF",))
 
 
 def page_of_image(image: Image.Image) -> Page:
-    """The current frame of a caller's image, which is left as it is."""
-    check_pixels(*image.size)
+    """The current frame of an image, which is left as it is."""
+    admit_image(*image.size)
     with _LOADING:  # threads may share an image that Pillow has not read yet
         image.load()
-    return _decoded(image, 1, 1.0)
+    tags: Any = {}
+    with suppress(Exception):  # faulty metadata never spoils sound pixels
+        tags = image.getexif()
+    return upright_page(image, orientation_in(tags), image.info.get("dpi") or image.info.get("resolution"))
 
 
-def _tiff_pages(image: Image.Image) -> list[int]:
-    frames = []
-    for frame in count():
-        try:
-            image.seek(frame)
-        except EOFError:
-            break
-        check_pages(frame + 1)
-        check_pixels(*image.size)
-        if not getattr(image, "tag_v2", {}).get(ExifTags.Base.NewSubfileType, 0) & PREVIEW_OR_MASK:
-            frames.append(frame)
-    return frames or [0]
+def exif_tags(exif: bytes) -> dict[int, Any]:
+    """The tags that bear on the pixels, as far as they can be read."""
+    tags, parsed = {}, Image.Exif()
+    with suppress(Exception):
+        parsed.load(exif[:MAX_EXIF_BYTES])
+        for tag in ExifTags.Base.Orientation, ExifTags.Base.XResolution, ExifTags.Base.YResolution:
+            tags[int(tag)] = parsed.get(tag)
+    return tags
 
 
-def _decoded(image: Image.Image, number: int, scale: float) -> Page:
-    orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
-    wide, tall = _pixel_shape(image)[:: -1 if orientation in QUARTER_TURNS else 1]
+def orientation_in(tags: Any) -> int:
+    with suppress(Exception):
+        return int(tags[ExifTags.Base.Orientation])
+    return 1
+
+
+def resolution_in(tags: Any) -> object:
+    return tags.get(ExifTags.Base.XResolution), tags.get(ExifTags.Base.YResolution)
+
+
+def upright_page(image: Image.Image, orientation: int, resolution: object, number: int = 1, scale: float = 1) -> Page:
+    """`orientation` is EXIF's, and `resolution` is across and down as stored. Nonsense in either is passed over."""
+    wide, tall = _pixel_shape(resolution)
     check_pixels(image.width * wide, image.height * tall)
-    image.load()
-    if orientation != 1:
-        image = ImageOps.exif_transpose(image)
     image = _in_plain_mode(image)
     if wide != tall:
         image = image.resize((round(image.width * wide), round(image.height * tall)), Image.Resampling.BICUBIC)
     if image.width * image.height >= HALVED_FROM:
         image, scale = image.reduce(2), 2 * scale
+    if orientation in UPRIGHT:
+        image = image.transpose(UPRIGHT[orientation])
     return page_of(np.asarray(image), number, scale)
 
 
-def _pixel_shape(image: Image.Image) -> tuple[float, float]:
+def is_plain(orientation: int, resolution: object) -> bool:
+    """Whether the pixels are upright and square as they are stored."""
+    return orientation not in UPRIGHT and _pixel_shape(resolution) == (1, 1)
+
+
+def _pixel_shape(resolution: Any) -> tuple[float, float]:
     """A pixel's width and height, the smaller being 1. A fax's pixels are twice as tall as wide."""
-    across, down = map(float, image.info.get("dpi") or image.info.get("resolution") or (1, 1))
+    try:
+        across, down = map(float, resolution)
+    except (TypeError, ValueError, ZeroDivisionError):
+        return 1, 1
     finer, coarser = max(across, down), min(across, down)
     believable = coarser >= 30 and 1.1 < finer / coarser < 4.5
     return (finer / across, finer / down) if believable else (1, 1)
