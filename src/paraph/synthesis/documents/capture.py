@@ -38,7 +38,8 @@ class Scan:
     density: float
 
 
-def capture(sheet: Sheet, device: Device) -> Scan:
+def capture(sheet: Sheet, device: Device, *, tidy: bool = False) -> Scan:
+    """A `tidy` scan has no specks, folds or dim light."""
     dice, shape = sheet.dice, sheet.text.shape
     if device is Device.SCREEN:
         entries = [kept for entry in sheet.entries if (kept := _tight(entry, entry.box, entry.darkness))]
@@ -49,9 +50,9 @@ def capture(sheet: Sheet, device: Device) -> Scan:
     sources = cv2.resize(grid, None, fx=GRID, fy=GRID)[: shape[0], : shape[1]]
     surround = sheet.any_colour(10, 170) if dice.chance(0.7 if device is Device.PHONE else 0.15) else (255, 255, 255)
     pixels = cv2.remap(pixels, sources, None, cv2.INTER_LINEAR, borderValue=surround)
-    if device is Device.COPIER or dice.chance(0.08):
+    if device is Device.COPIER or (dice.chance(0.08) and not tidy):
         pixels = _speckled(pixels, dice)
-    if device is Device.PHONE or dice.chance(0.15):
+    if device is Device.PHONE or (dice.chance(0.15) and not tidy):
         pixels = _lit(pixels, dice, sheet.density, unevenly=device is Device.PHONE)
 
     blur = dice.uniform(0.5, 1.3) if device is Device.PHONE else dice.pick(0, 0, 0.5, 0.8)

@@ -8,11 +8,11 @@ from paraph.synthesis.documents.sheet import Content, Place, Sheet
 CLEAR_BAND = 12  # millimetres at the foot, for the magnetic code line
 
 
-def cheque_form(sheet: Sheet, *, amount: str = "") -> Place:
-    """Print a cheque and fill it in, all but the signature. Returns the place for that."""
+def cheque_form(sheet: Sheet, *, amount: str = "", tidy: bool = False) -> Place:
+    """Print a cheque, fill it in, and return the place for the signature. A `tidy` one has a pale pattern."""
     dice, width, height = sheet.dice, sheet.width, sheet.height
     if dice.chance(0.8):
-        ornaments.security_pattern(sheet)
+        ornaments.security_pattern(sheet, pale=tidy)
     if dice.chance(0.4):
         sheet.fill((0, height - CLEAR_BAND, width, height), (255, 255, 255))
     elif dice.chance(0.7):
@@ -25,14 +25,14 @@ def cheque_form(sheet: Sheet, *, amount: str = "") -> Place:
 
     y = height - dice.uniform(CLEAR_BAND, CLEAR_BAND + 9)
     sheet.prose((left + dice.pick(0, 12), 0.58 * height, 0.4 * width, y - dice.uniform(3, 8)), 0.85 * em)
-    if dice.chance(0.55):
+    if dice.chance(0.55) or tidy:
         start = sheet.type(dice.pick("MEMO", "For", "FOR"), left, y - em, em)
         sheet.line(start, y, 0.46 * width, y)
         if dice.chance(0.6):
             fields.words(sheet, start + 2, y + dice.uniform(-1, 1.5), 0.36 * width, dice.randint(1, 3))
     elif dice.chance(0.6):
         sheet.fill((left, y - 12, left + 40, y), sheet.any_colour(170, 240))
-    if dice.chance(0.3):
+    if dice.chance(0.3) and not tidy:
         ornaments.emblem(sheet, width * dice.uniform(0.42, 0.52), y - dice.uniform(5, 12), dice.uniform(4, 8))
     return _signature_place(sheet, y, em)
 
@@ -52,7 +52,7 @@ def halves(place: Place, *, stacked: bool) -> tuple[Place, Place]:
     left, top, right, bottom = place
     if stacked:
         return (left, bottom - 23, right, bottom - 11), (left, bottom - 12, right, bottom)
-    left = min(left, right - 84)
+    left = min(left, right - 96)
     return (left, top, (left + right) / 2 - 3, bottom), ((left + right) / 2 + 3, top, right, bottom)
 
 

@@ -90,8 +90,9 @@ class Handwriting:
         text = " ".join(dice.choices(NUMBER_WORDS.split(), k=count))
         if self._faces and dice.chance(0.6):
             return self._from_a_font(dice, dice.pick(str.title, str.title, str.capitalize, str.upper)(text))
+        nib = dice.randint(2, 4)
         words = [[SMALL[letter] for letter in word if letter in SMALL] for word in text.split()]
-        return in_a_row([_lettered(word, dice, gap=0.15, joined=True) for word in words], dice.randint(30, 70))
+        return in_a_row([_lettered(word, dice, gap=0.15, joined=True, nib=nib) for word in words], dice.randint(30, 70))
 
     def initials(self, dice: Dice) -> Pixels:
         return _lettered(dice.choices(list(CAPITALS.values()), k=dice.randint(1, 3)), dice, gap=0.05)
@@ -132,7 +133,7 @@ def drawn(paths: Sequence[Points], thickness: int) -> Pixels:
 
 
 def _lettered(
-    shapes: Sequence[str], dice: Dice, *, gap: float, joined: bool = False, height: float = FIGURE_HEIGHT
+    shapes: Sequence[str], dice: Dice, *, gap: float, joined: bool = False, height: float = FIGURE_HEIGHT, nib: int = 0
 ) -> Pixels:
     rng, slant, width, x = dice.generator(), dice.gauss(0.12, 0.15), dice.around(1.05, 0.18), 0.0
     strokes: list = []
@@ -143,8 +144,9 @@ def _lettered(
             placed = stroke.moved_to(start + width * aims.real + 1j * (aims.imag + lift))
             strokes.append(strokes.pop().joined(placed) if joined and strokes else placed)
             x = max(x, placed.targets.real.max() + gap * dice.around(1, 0.3))
+    strokes = [stroke for stroke in strokes if len(stroke.targets) > 1]
     paths = [trajectory(stroke, overlap=dice.uniform(1.6, 2.4), roundness=1) for stroke in strokes]
-    return drawn([height * (path + slant * path.imag).conj() for path in paths], dice.randint(1, 3))
+    return drawn([height * (path + slant * path.imag).conj() for path in paths], nib or dice.randint(1, 3))
 
 
 def _underlined(coverage: Pixels, dice: Dice) -> Pixels:

@@ -11,14 +11,15 @@ STAMP_SIDE = 240  # pixels
 STAMP_INKS: tuple[Colour, ...] = (110, 90, 190), (60, 70, 170), (200, 60, 70), (60, 60, 60), (140, 140, 150)
 
 
-def security_pattern(sheet: Sheet) -> None:
+def security_pattern(sheet: Sheet, *, pale: bool = False) -> None:
     """A tint, with guilloches, waves, hatching, a dot screen, microprint or a picture on it."""
     dice = sheet.dice
     if dice.chance(0.7):
         sheet.fill((0, 0, sheet.width, sheet.height), sheet.any_colour(205, 255))
     for _ in range(dice.pick(1, 1, 2)):
         lightest = dice.pick(245, 235, 220, 190)
-        dice.pick(_waves, _waves, _rosette, _tiles, _tiles, _clouds)(sheet, sheet.any_colour(lightest - 65, lightest))
+        colour = sheet.any_colour(200, 235) if pale else sheet.any_colour(lightest - 65, lightest)
+        dice.pick(_waves, _waves, _rosette, *([] if pale else [_tiles, _tiles, _clouds]))(sheet, colour)
 
 
 def _waves(sheet: Sheet, colour: Colour) -> None:

@@ -24,11 +24,11 @@ BLUE_BLACK = 25, 30, 80
 def cheque(signatures: Sequence[Image.Image], *, seed: int, bitonal: bool = False, amount: str = "") -> Image.Image:
     """A filled-in cheque at 200 dpi, with up to two signatures. `amount` holds figures, points and commas."""
     sheet = Sheet(Dice(seed), _supplies([]), (203, 92), dpi=200, in_colour=not bitonal)
-    _, _, right, bottom = cheque_form(sheet, amount=amount)
-    place = right - 70 * max(1, len(signatures)), bottom - 20, right, bottom
+    _, _, right, bottom = cheque_form(sheet, amount=amount, tidy=True)
+    place = right - (106 if signatures[1:] else 72), bottom - 22, right - 3, bottom - 3
     for signature, part in zip(signatures, halves(place, stacked=False) if signatures[1:] else [place], strict=False):
         sheet.fit(coverage_of(np.asarray(signature.convert("L"))), part, BLUE_BLACK, Content.SIGNATURE)
-    image = Image.fromarray(capture(sheet, Device.SORTER if bitonal else Device.SCANNER).pixels)
+    image = Image.fromarray(capture(sheet, Device.SORTER if bitonal else Device.SCANNER, tidy=True).pixels)
     return image.convert("1") if bitonal else image
 
 

@@ -133,7 +133,7 @@ class Sheet:
 
     def write(self, coverage: Pixels, place: Place, content: Content, *, pen: Colour | None = None) -> Place:
         """Write as large as `place` allows, from its lower left. Returns the place that was used."""
-        left, top, right, bottom = place
+        left, _, right, bottom = place
         ink = in_pen(self._fitted(coverage, place), self.dice, width=self.dice.around(0.28, 0.4) * self.density)
         height, width = np.divide(ink.shape, self.density).tolist()
         left += self.dice.random() ** 2 * max(0, right - left - width)
