@@ -3,6 +3,16 @@ import csv
 import pytest
 from stores import *  # noqa: F403
 
+from paraph.batch import run_batch
+
+
+@pytest.fixture
+def run(registry, tmp_path):
+    def run_list(on=registry, name="cases.csv", **options):
+        return run_batch(on, tmp_path / name, tmp_path / "results.csv", workers=0, **options)
+
+    return run_list
+
 
 @pytest.fixture
 def sheet(tmp_path):

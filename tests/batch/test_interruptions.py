@@ -110,8 +110,8 @@ def test_an_item_that_kills_its_worker_costs_only_its_own_row(registry, store, s
     # Every worker runs the top of the script, however it was started.
     (tmp_path / "script.py").write_text(
         "import os, sys, paraph, paraph.batch\n"
-        "extract = paraph.Verifier.extract\n"
-        "paraph.Verifier.extract = lambda v, data, **at: os._exit(1) if data == b'poison' else extract(v, data, **at)\n"
+        "find = paraph.Verifier.extract_all\n"
+        "paraph.Verifier.extract_all = lambda v, it, **at: os._exit(1) if it == b'poison' else find(v, it, **at)\n"
         "if __name__ == '__main__':\n"
         "    paraph.batch.run_batch(paraph.Registry(sys.argv[1]), 'cases.csv', 'results.csv', workers=1)\n"
     )

@@ -90,7 +90,10 @@ def test_erasure_says_so_when_a_reader_keeps_copies_alive(registry, store, monke
 def test_a_case_in_flight_does_not_bring_an_erased_signers_image_back(registry, signature):
     scored = registry.verify(signature(1, 5), "ann")
     registry.erase("ann")
-    late = Submission(("ann",), read_original(signature(1, 5)), "clerk"), Verdict(scored.result, "ann", (1, 2, 3))
+    late = (
+        Submission(("ann",), read_original(signature(1, 5)), "clerk"),
+        Verdict(scored.result, "ann", {"ann": (1, 2, 3)}),
+    )
     with registry.database.writing() as connection:
         (case,) = log_cases(connection, [late], 0)
     assert (case.id, case.decision, case.image, count(registry, schema.images)) == (2, "unusable", None, 3)

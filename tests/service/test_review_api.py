@@ -11,7 +11,7 @@ from paraph import Registry
 from paraph.decision import rules
 from paraph.decision.result import Decision
 from paraph.registry.cases.log import Submission, log_cases
-from paraph.registry.cases.scoring import CRASHED, Verdict, unscored
+from paraph.registry.cases.scoring import CRASHED, Verdict
 from paraph.registry.storage.originals import read_original
 
 TIME = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+Z")
@@ -36,8 +36,11 @@ def test_an_audit_and_a_doubted_case_look_the_same_to_a_reviewer(tmp_path, serve
     for decision, (score, reasons) in opinions.items():
         with Registry(tmp_path / decision, lenient) as registry:
             registry.enroll("ann", [signature(1, number) for number in (1, 2)])
-            result = replace(unscored(lenient, CRASHED), decision=decision, score=score, reasons=reasons)
-            scored = Submission(("ann",), read_original(signature(1, 4)), "scanner"), Verdict(result, "ann", (1, 2))
+            result = replace(lenient.unusable(CRASHED), decision=decision, score=score, reasons=reasons)
+            scored = (
+                Submission(("ann",), read_original(signature(1, 4)), "scanner"),
+                Verdict(result, "ann", {"ann": (1, 2)}),
+            )
             with registry.database.writing() as connection:
                 audits += [case.audit for case in log_cases(connection, [scored], audit_share=1)]
             rita = serve(registry).rita
@@ -114,7 +117,7 @@ def test_cases_without_a_signature_still_show_what_there_is(api, office, signatu
     office.verify(Image.new("L", (300, 200), 255), "ann")
     office.verify(signature(1, 4), "ann", page=9)
     office.verify(b"junk", "ann")
-    crashed = Submission(("ann",), read_original(signature(1, 5)), "batch"), Verdict(unscored(office.verifier, CRASHED))
+    crashed = Submission(("ann",), read_original(signature(1, 5)), "batch"), Verdict(office.verifier.unusable(CRASHED))
     with office.database.writing() as connection:
         log_cases(connection, [crashed, (Submission(("unknown",), None, "batch"), crashed[1])], 0)
     shown = [api.rita.get(f"cases/{number}/evidence").json() for number in range(1, 6)]

@@ -4,11 +4,18 @@ from collections.abc import Callable
 from typing import Protocol, TypeVar
 
 from paraph.reasons import Reason
-from paraph.registry import Registry, Unavailable
-from paraph.registry.cases.scoring import Question, Verdict, answer, extract, unscored
-from paraph.registry.signers.profiles import MOST_TEMPLATES, Profiles
-from paraph.registry.signers.templates import TemplateSource
-from paraph.registry.workers import Workers
+from paraph.registry import (
+    MOST_TEMPLATES,
+    Profiles,
+    Question,
+    Registry,
+    TemplateSource,
+    Unavailable,
+    Verdict,
+    Workers,
+    answer,
+    extract,
+)
 
 Outcome = TypeVar("Outcome")
 Pending = Callable[[], list[Verdict]]  # waits for the verdicts, and may raise `Crashed`
@@ -48,7 +55,7 @@ def answer_all(questions: list[Question], profiles: Profiles, source: TemplateSo
     # One stage at a time for the whole chunk, which keeps each stage's code and data in the CPU's caches.
     templates = [_attempt(extract, question, verifier) for question in questions]
     verdicts = (_attempt(answer, *pair, profiles, source) for pair in zip(questions, templates, strict=True))
-    return [Verdict(unscored(verifier, each)) if isinstance(each, Reason) else each for each in verdicts]
+    return [Verdict(verifier.unusable(each)) if isinstance(each, Reason) else each for each in verdicts]
 
 
 def _answer_from(registry: Registry, questions: list[Question]) -> list[Verdict]:

@@ -8,8 +8,10 @@ from typing import Any
 import click
 
 from paraph.cli import options
+from paraph.notation import DATE_ORDERS, DECIMAL_MARKS, Notation
 
 yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first. Only a terminal is ever asked.")
+by_option = click.option("--by", metavar="NAME", help="Who acts, if not the logged-in user.")
 
 
 def with_store(command: options.Command) -> options.Command:
@@ -23,6 +25,18 @@ def with_store(command: options.Command) -> options.Command:
 
         with Registry(registry, create=False) as store:
             command(store=store, **others)
+
+    return run
+
+
+def with_notation(command: options.Command) -> options.Command:
+    """Take the options that say how a table writes amounts and dates, and pass the command a `notation`."""
+
+    @click.option("--decimal-mark", type=click.Choice(DECIMAL_MARKS), help="How to read an amount such as 1.234.")
+    @click.option("--date-order", type=click.Choice(DATE_ORDERS), help="How to read a date such as 01/02/2026.")
+    @wraps(command)
+    def run(decimal_mark: str | None, date_order: str | None, **others: Any) -> None:
+        command(notation=Notation(decimal_mark, date_order), **others)
 
     return run
 

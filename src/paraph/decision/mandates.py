@@ -79,9 +79,9 @@ def signers_of(rules: Iterable[Rule], but: Collection[str] = ()) -> tuple[str, .
     return tuple(dict.fromkeys(signer for rule in rules for signer in rule.signers if signer not in but))
 
 
-def judge(mandate: Mandate, signatures: Sequence[Attribution], all_compared: bool) -> tuple[Decision, list[Reason]]:
+def judge(mandate: Mandate, signatures: Sequence[Attribution]) -> tuple[Decision, list[Reason]]:
     """Accept only if every signature is a holder's. One forged signature is then enough to lose the item,
-    so a forger gains nothing by adding more. `all_compared` says that no holder lacks references."""
+    so a forger gains nothing by adding more."""
     signed = [each for each in who_signed(signatures) if each in mandate.holders]
     faults = [*_faults(mandate, signatures), *_same_hand(signatures)]
     if not mandate.rules:
@@ -92,7 +92,7 @@ def judge(mandate: Mandate, signatures: Sequence[Attribution], all_compared: boo
         return Decision.ACCEPT, [Reason("matches", f"Signed by {' and '.join(signed)}, as the mandate asks.")]
     rejected = sum(each.decision == Decision.REJECT for each in signatures)
     # A signature that is merely missing may have been overlooked, so only one that differs can reject the item.
-    hopeless = all_compared and rejected and len(signatures) - rejected < mandate.needed
+    hopeless = rejected and len(signatures) - rejected < mandate.needed
     return Decision.REJECT if hopeless else Decision.REVIEW, [*faults, *_shortfall(mandate, signatures, signed)]
 
 
@@ -111,7 +111,7 @@ def _faults(mandate: Mandate, signatures: Sequence[Attribution]) -> Iterator[Rea
     for number, each in enumerate(signatures, 1):
         which = f"Signature {number}" if len(signatures) > 1 else "The signature"
         if each.decision == Decision.REJECT:
-            yield Reason("differs", f"{which} matches nobody on the account who has references.")
+            yield Reason("differs", f"{which} matches nobody on the account.")
         elif each.decision != Decision.ACCEPT:
             prefix = f"{which}: " if len(signatures) > 1 else ""
             yield from (Reason(reason.code, f"{prefix}{reason}") for reason in each.reasons)

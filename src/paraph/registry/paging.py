@@ -1,14 +1,19 @@
 """Lists that are read a page at a time, each page as quick as the first."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, Generic, TypeVar
+
+from sqlalchemy import ColumnElement
 
 from paraph.errors import ParaphError
 from paraph.registry.records import Record
+from paraph.registry.text import printable
 
 Item = TypeVar("Item")
 USUAL_PAGE, LARGEST_PAGE = 50, 500
+STEP = 500
 
 
 @dataclass(frozen=True)
@@ -38,3 +43,16 @@ def every(fetch: Callable[..., Listing[Item]], **filters: Any) -> Iterator[Item]
         yield from page.items
         if (after := page.next) is None:
             return
+
+
+def in_steps(items: Iterable[Item]) -> Iterator[list[Item]]:
+    """Few enough at a time for one query's parameters."""
+    rest = iter(items)
+    while step := list(islice(rest, STEP)):
+        yield step
+
+
+def starting_with(column: ColumnElement[str], prefix: str, after: str | None) -> tuple[ColumnElement[bool], ...]:
+    """One lower bound, so that the index is entered at the right place, and an upper one."""
+    prefix = printable(prefix)
+    return column > printable(after) if after and after >= prefix else column >= prefix, column < prefix + "\U0010ffff"

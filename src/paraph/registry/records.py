@@ -2,7 +2,7 @@
 
 import datetime as dt
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, fields
 from datetime import datetime
 from decimal import Decimal
 from enum import StrEnum
@@ -38,12 +38,16 @@ class Record:
         return json.loads(self.to_json())
 
     def to_json(self) -> str:
-        return json.dumps(asdict(self), default=as_json_text)
+        return json.dumps(self, default=plain)
 
 
-def as_json_text(value: dt.date | Decimal) -> str:
-    """Amounts are text in JSON, so that they stay exact."""
-    return str(value) if isinstance(value, Decimal) else value.isoformat()
+def plain(value: Any) -> Any:
+    """For what JSON lacks. Amounts become text, so that they stay exact."""
+    if isinstance(value, dt.date):
+        return value.isoformat()
+    return (
+        str(value) if isinstance(value, Decimal) else {each.name: getattr(value, each.name) for each in fields(value)}
+    )
 
 
 @dataclass(frozen=True)

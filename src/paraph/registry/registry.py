@@ -1,36 +1,53 @@
 """The one door to the store."""
 
+import datetime as dt
 import os
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from datetime import datetime, timedelta
-from functools import cached_property
+from decimal import Decimal
+from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, Self
 
+from paraph.decision.forms import Form
 from paraph.errors import ParaphError, UnusableImage
 from paraph.images import ImageSource
-from paraph.ink.zone import Zone
+from paraph.ink.zone import ZoneLike
+from paraph.notation import read_amount, read_date
 from paraph.references import ReferenceImage, offered, one_or_many
+from paraph.registry.accounts.directory import Accounts
+from paraph.registry.cases.batches import Batches
 from paraph.registry.cases.dashboard import Dashboard, count_work
-from paraph.registry.cases.log import REVIEW_REQUESTED, Submission, already_logged, log_cases
+from paraph.registry.cases.explaining import explain_case, explain_signature
+from paraph.registry.cases.log import log_cases
+from paraph.registry.cases.questions import check_known, pose
 from paraph.registry.cases.queue import Queue
 from paraph.registry.cases.review import Reviews
-from paraph.registry.cases.scoring import Question, Verdict, answer, extract, unscored
+from paraph.registry.cases.scoring import Question, answer, extract
 from paraph.registry.cases.search import Cases
+from paraph.registry.cases.submission import REVIEW_REQUESTED, Submission
 from paraph.registry.errors import NotFound
 from paraph.registry.records import Case, Enrolment, Tombstone
 from paraph.registry.signers import erasure
 from paraph.registry.signers.archive import write_archive
-from paraph.registry.signers.directory import Signers, active_references, unknown_signer
+from paraph.registry.signers.directory import Signers
 from paraph.registry.signers.enrolment import enrol
 from paraph.registry.signers.profiles import Profiles
 from paraph.registry.signers.templates import StoredTemplates
 from paraph.registry.storage.database import Database
 from paraph.registry.storage.originals import checked_place, read_original
 from paraph.registry.storage.schema import now
-from paraph.registry.text import actor, checked_name, permitted_signers, scoped_key, signer_id
+from paraph.registry.text import (
+    account_id,
+    actor,
+    cleaned_form,
+    optional_name,
+    permitted_signers,
+    scoped_key,
+    signer_id,
+)
 from paraph.registry.tokens import Tokens
 from paraph.verifier import Explanation, Verifier
 
@@ -60,6 +77,8 @@ class Registry:
         self._given_verifier = verifier
         self.database = Database(path_or_url, create=create)
         self.signers = Signers(self.database)
+        self.accounts = Accounts(self.database)
+        self.batches = Batches(self.database)
         self.cases = Cases(self.database)
         self.queue = Queue(self.database)
         self.reviews = Reviews(self.database)
@@ -84,7 +103,7 @@ class Registry:
         *,
         names: Sequence[str] | None = None,
         page: int | None = None,
-        zone: Zone | None = None,
+        zone: ZoneLike | None = None,
         by: str | None = None,
     ) -> Enrolment:
         """Add every specimen in `images`, or none if one is unusable or holds different hands.
@@ -99,54 +118,66 @@ class Registry:
     def verify(
         self,
         image: ImageSource,
-        signer: str | Sequence[str],
+        signer: str | Sequence[str] | None = None,
         *,
+        account: str | None = None,
+        amount: Decimal | float | str | None = None,
+        date: dt.date | str | None = None,
+        form: Form | None = None,
+        others: Sequence[str] = (),
         page: int | None = None,
-        zone: Zone | None = None,
+        zone: ZoneLike | None = None,
         force_review: bool = False,
         label: str | None = None,
+        source: str | None = None,
+        election: str | None = None,
         key: str | None = None,
         by: str | None = None,
     ) -> Case:
-        """Verify `image` against a signer, or any of several, and log the case.
+        """Verify `image` and log the case: against a signer or any of several, an `account`'s mandate, or a `form`.
 
-        `label` is your own name for the item. A retry with the same idempotency `key` gets the first answer.
+        `amount` and `date` choose the mandate's rules. If one of the `others` signed instead, the case says who.
+        `label` is your own name for the item, and `source` for its scanner or branch. In an `election`, each
+        signer may have one accepted item. A retry with the same idempotency `key` gets the first answer.
         """
         by, (page, zone) = actor(by), checked_place(page, zone)
+        if [signer, account, form].count(None) != 2:
+            raise ParaphError("Say who must sign: give one of a signer, an account and a form.")
+        if form and (page or zone):
+            raise ParaphError("The form says where to look. Leave out the page and the zone.")
+        form = form and cleaned_form(form)
         asked = Submission(
-            permitted_signers([signer] if isinstance(signer, str | int) else signer),
+            form.signers if form else () if signer is None else permitted_signers(signer),
             None,
             by,
             page,
             zone,
             doubts=(REVIEW_REQUESTED,) if force_review else (),
-            label=None if label is None else checked_name(label, "A label"),
+            label=optional_name(label, "A label"),
             key=scoped_key(key, by),
+            account=None if account is None else account_id(account),
+            amount=None if amount is None else read_amount(amount),
+            date=None if date is None else read_date(date),
+            source=optional_name(source, "A source"),
+            others=permitted_signers(others) if others else (),
+            form=form,
+            once_in=optional_name(election, "An election's name"),
         )
         try:
             asked = replace(asked, original=read_original(image))
         except UnusableImage as error:
-            verdict = Verdict(unscored(self.verifier, error.reason))
-        with self.database.reading() as connection:
-            if earlier := already_logged(connection, [asked]):
-                return earlier[asked.key]
-            on_file = active_references(connection, asked.signers)
-            for each in asked.signers:
-                if each not in on_file:
-                    raise unknown_signer(connection, each)
-        if asked.original:
-            question = Question(asked.original.data, page, zone, {each: on_file[each] for each in asked.signers})
-            verdict = answer(question, extract(question, self.verifier), self.profiles, self.templates)
-        with self.database.writing() as connection:
-            return log_cases(connection, [(asked, verdict)], self.audit_share)[0]
+            asked = replace(asked, fault=error.reason)
+        return self._decide(asked)
 
-    def explain(self, case: Case | int) -> Explanation:
-        """The logged result with its evidence, drawn afresh from the image and the references used then."""
+    def explain(self, case: Case | int, signature: int | None = None) -> Explanation:
+        """The logged result with its evidence, or one of the case's `signatures` alone. Nothing is logged."""
         case = self.cases.get(case if isinstance(case, int) else case.id)
-        if not case.reference_ids:
+        if not case.reference_ids and signature is None:
             raise NotFound(f"Case {case.id} was compared with no references. {case.reasons[0]}")
-        profile, image = self.profiles.get(case.reference_ids, self.templates), self.cases.image(case.id)
-        return replace(self.verifier.explain(image, profile, page=case.page, zone=case.zone), result=case.result)
+        image, profile_of = self.cases.image(case.id), partial(self.profiles.get, source=self.templates)
+        if signature is None:
+            return explain_case(self.verifier, case, image, profile_of)
+        return explain_signature(self.verifier, case, signature, image, profile_of)
 
     def dashboard(self, *, since: datetime | None = None) -> Dashboard:
         with self.database.reading() as connection:
@@ -172,6 +203,17 @@ class Registry:
 
     def close(self) -> None:
         self.database.close()
+
+    def _decide(self, asked: Submission) -> Case:
+        with self.database.reading() as connection:
+            (posed,) = pose(connection, self.verifier, [asked])
+            if isinstance(work := posed.work, Case):
+                return work
+            check_known(connection, posed)
+        if isinstance(work, Question):
+            work = answer(work, extract(work, self.verifier), self.profiles, self.templates)
+        with self.database.writing() as connection:
+            return log_cases(connection, [(posed.asked, work)], self.audit_share)[0]
 
     def __enter__(self) -> Self:
         return self

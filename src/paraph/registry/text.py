@@ -2,8 +2,9 @@
 
 import getpass
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
+from paraph.decision.forms import Form
 from paraph.errors import ParaphError
 from paraph.names import clean_name
 
@@ -22,6 +23,10 @@ def checked_name(text: str, what: str) -> str:
     return name
 
 
+def optional_name(text: str | None, what: str) -> str | None:
+    return None if text is None else checked_name(text, what)
+
+
 def signer_id(text: str) -> str:
     return checked_name(text, "A signer's ID")
 
@@ -30,11 +35,20 @@ def account_id(text: str) -> str:
     return checked_name(text, "An account's ID")
 
 
-def permitted_signers(ids: Iterable[str]) -> tuple[str, ...]:
-    distinct = tuple(dict.fromkeys(map(signer_id, ids)))
+def permitted_signers(ids: str | Iterable[str]) -> tuple[str, ...]:
+    distinct = tuple(dict.fromkeys(map(signer_id, [ids] if isinstance(ids, str | int) else ids)))
     if not 0 < len(distinct) <= MOST_SIGNERS:
         raise ParaphError(f"A case names 1 to {MOST_SIGNERS} permitted signers, not {len(distinct)}.")
     return distinct
+
+
+def split_signers(cell: str) -> list[str]:
+    return [name for name in re.split("[|;]", cell) if name.strip()]
+
+
+def cleaned_form(form: Form, signer_of: Callable[[str], str] = str) -> Form:
+    """The form with its signers as IDs on file, each first put through `signer_of`."""
+    return form.with_signers(lambda signer: signer_id(signer_of(signer)))
 
 
 def scoped_key(key: str | None, by: str) -> str | None:

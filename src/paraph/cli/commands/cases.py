@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from paraph.cli import options
-from paraph.cli.store import confirm, print_records, with_store, yes_option
+from paraph.cli.store import by_option, confirm, print_records, with_store, yes_option
 from paraph.decision.result import Decision
 from paraph.errors import ParaphError
 
@@ -19,11 +19,10 @@ FILTERS = (
     click.Option(["--status"], type=click.Choice(["waiting", "escalated", "closed"]), help="Only cases in this state."),
     click.Option(["--decision"], type=click.Choice([each.value for each in Decision]), help="As the machine decided."),
     click.Option(["--id", "label"], metavar="ID", help="Only the item with this ID of yours."),
-    click.Option(["--batch"], type=options.PATH, metavar="CASES.csv", help="Only the cases of this batch."),
+    click.Option(["--batch"], type=options.PATH, metavar="CASES.csv", help="Only the latest batch of this list."),
     click.Option(["--since"], type=click.DateTime(), metavar="YYYY-MM-DD", help="Only cases from this local time on."),
 )
 _case = click.argument("case", type=int, help="The case's number.")
-_by = click.option("--by", metavar="NAME", help="Who acts, if not the logged-in user.")
 
 
 @click.group()
@@ -35,7 +34,7 @@ def cases() -> None:
 @with_store
 def list_cases(store: "Registry", as_json: bool, **filters: Any) -> None:
     """List cases, oldest first."""
-    header = f"{'case':>8}  {'submitted (UTC)':16}  decision   score  now        signer"
+    header = f"{'case':>8}  {'submitted (UTC)':16}  decision   score  now        {'decided by':12}  signer"
     print_records(_filtered(store, **filters), as_json, header, _line)
 
 
@@ -51,13 +50,19 @@ def show(store: "Registry", case: int, as_json: bool) -> None:
 @options.out("FILE.csv", "The file to write.")
 @with_store
 def export(store: "Registry", out: Path, as_json: bool, **filters: Any) -> None:
-    """Save cases as CSV, with the outcome that stands after review."""
+    """Save one row for each item, with the outcome that stands after review."""
     from paraph.registry import case_table
 
     if filters["batch"] and filters["batch"].resolve() == out.resolve():
         raise ParaphError(f"The export would replace the batch {out}. Name another file to write.")
+    listed = _filtered(store, **filters)
+    latest = (
+        store.cases.list(batch=str(filters["batch"].resolve()), newest_first=True, limit=1)
+        if filters["batch"]
+        else None
+    )
     with store.database.export_to(out) as file:
-        file.writelines(case_table(_filtered(store, **filters)))
+        file.writelines(case_table(listed, list(latest.items[0].columns) if latest else ()))
     print(json.dumps({"out": str(out)}) if as_json else f"Wrote {out}.")
 
 
@@ -66,7 +71,7 @@ def export(store: "Registry", out: Path, as_json: bool, **filters: Any) -> None:
 @click.argument("action", type=click.Choice(["accept", "reject", "escalate", "undo"]))
 @click.option("--note", default="", help="Why.")
 @click.option("--overrule", is_flag=True, help="Decide although a person already has.")
-@_by
+@by_option
 @with_store
 def decide(store: "Registry", case: int, action: str, note: str, overrule: bool, by: str | None, as_json: bool) -> None:
     """Add a person's decision to a case, or undo one's own. Nothing is overwritten."""
@@ -79,7 +84,7 @@ def decide(store: "Registry", case: int, action: str, note: str, overrule: bool,
 @cases.command()
 @_case
 @click.option("--signer", metavar="ID", help="Whose it is, on a joint account.")
-@_by
+@by_option
 @with_store
 def promote(store: "Registry", case: int, signer: str | None, by: str | None, as_json: bool) -> None:
     """Make a reference of a signature that a person has accepted."""
@@ -105,15 +110,21 @@ def _filtered(store: "Registry", batch: Path | None, since: datetime | None, **f
         raise ParaphError(f"--since names the year {since.year}. Write the date as YYYY-MM-DD.")
     name = str(batch.resolve()) if batch else None
     if name and not store.cases.list(batch=name, limit=1).items:
-        raise ParaphError(f"The log has no batch {name}. Name the file that `paraph batch` read, where it lay then.")
+        raise ParaphError(f"The log has no batch {name}. Name the file that `paraph batch` read.")
     return every(store.cases.list, batch=name, since=since, **filters)
 
 
 def _line(case: "Case") -> str:
+    from paraph.registry import standing
+
     score = "" if case.score is None else f"{case.score:+.2f}"
-    state = case.outcome if case.status == "closed" else case.status
-    who = " or ".join(case.signers) + (f"  ({case.label})" if case.label else "")
-    return f"{case.id:8}  {case.submitted_at:%Y-%m-%d %H:%M}  {case.decision:8} {score:>7}  {state:9}  {who}"
+    state = "superseded" if case.superseded_by else case.outcome if case.status == "closed" else case.status
+    deciders = ", ".join(each.reviewer for each in standing(case.reviews) if each.action == state)
+    who = f"account {case.account}" if case.mandate else " or ".join(case.signers) or case.account or ""
+    return (
+        f"{case.id:8}  {case.submitted_at:%Y-%m-%d %H:%M}  {case.decision:8} {score:>7}  {state:10} "
+        f"{deciders or ('machine' if state == 'accept' else ''):12}  {who}{f'  ({case.label})' if case.label else ''}"
+    )
 
 
 def _print(case: "Case", as_json: bool) -> None:
@@ -126,7 +137,14 @@ def _print(case: "Case", as_json: bool) -> None:
     print(
         f"Model {case.result.model}, false accept {policy.false_accept:g}, false reject {policy.false_reject or 0:g}."
     )
+    facts = {"Amount": case.amount, "Date": case.date, "Mandate": ", and ".join(map(str, case.mandate))}
+    for name, fact in (facts | {"Signed by": ", ".join(case.signed_by), "Superseded by": case.superseded_by}).items():
+        if fact not in (None, ""):
+            print(f"{name}: {fact}")
     for reason in case.reasons:
         print(f"  {reason.code}: {reason}")
+    for old in case.history:
+        codes = ", ".join(each.code for each in old.result.reasons)
+        print(f"{old.replaced_at:%Y-%m-%d %H:%M}  {old.replaced_by}: rescored. It was {old.result.decision} ({codes}).")
     for entry in case.reviews:
         print(f"{entry.at:%Y-%m-%d %H:%M}  {entry.reviewer}: {entry.action}  {entry.note}".rstrip())

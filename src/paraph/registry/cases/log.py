@@ -1,33 +1,32 @@
-"""Add cases to the log: once each, flagged if seen before, and queued unless accepted."""
+"""Put items in the log: one case each, flagged if seen before, and queued unless accepted."""
 
-import hashlib
 import json
 import secrets
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, or_, select, update
 
-from paraph.decision.result import Decision, Result
-from paraph.decision.rules import MATCHES
-from paraph.ink.zone import Zone
+from paraph.decision.attribution import doubted, who_signed
+from paraph.decision.result import Decision
 from paraph.names import search_key
 from paraph.reasons import Reason
+from paraph.registry.cases import revising
+from paraph.registry.cases.repeats import Repeats, counts_for
 from paraph.registry.cases.scoring import Verdict
-from paraph.registry.cases.sightings import Lookout, Sighting, mark_of
+from paraph.registry.cases.submission import Submission, Terms
 from paraph.registry.errors import Conflict
-from paraph.registry.records import Case, Status
+from paraph.registry.paging import in_steps
+from paraph.registry.records import Case, Status, plain
 from paraph.registry.storage import originals, schema
-from paraph.registry.storage.originals import Original
-from paraph.registry.storage.rows import load_cases
+from paraph.registry.storage.rows import cases_of, review_row
+from paraph.registry.storage.schema import case_signers, cases
 
-REVIEW_REQUESTED = Reason("review_requested", "The submitter asked that a person decide this case.")
-ERASED = Reason("unknown_signer", "The signer was erased while the case was being scored.")
+ERASED = Reason("unknown_signer", "A signer was erased while the case was being scored.")
 
-_KEYED = select(*schema.cases.c["key", "id", "request"]).where(
-    schema.cases.c.key.in_(bindparam("keys", expanding=True))
+_LOGGED = select(cases).where(
+    or_(cases.c.key.in_(bindparam("keys", expanding=True)), cases.c.id.in_(bindparam("ids", expanding=True)))
 )
 _ENROLLED = select(schema.signers.c.id).where(schema.signers.c.id.in_(bindparam("ids", expanding=True)))
 _COUNT = (
@@ -38,124 +37,175 @@ _COUNT = (
 
 
 @dataclass(frozen=True)
-class Submission:
-    """What was asked. A second submission with the same `key` gets the first one's case.
+class Logged:
+    case: Case
+    content: str | None
+    basis: bytes | None
 
-    Any of `doubts` leaves the decision to a person. `item` identifies a row of a batch across runs.
-    """
-
-    signers: tuple[str, ...]
-    original: Original | None
-    by: str
-    page: int | None = None
-    zone: Zone | None = None
-    doubts: tuple[Reason, ...] = ()
-    label: str | None = None
-    key: str | None = None
-    batch: str | None = None
-    item: bytes | None = None
-
-    @cached_property
-    def request(self) -> str:
-        image, doubts = self.original and self.original.digest, [doubt.code for doubt in self.doubts]
-        asked = [self.signers, image, self.page, self.zone, doubts, self.label]
-        return hashlib.sha256(ascii(asked).encode()).hexdigest()[:32]
+    def answers(self, asked: Submission) -> bool:
+        """A retry always gets the first answer. A row of a batch does until its grounds change."""
+        return not asked.batch_id or bool(asked.terms and asked.terms.basis == self.basis)
 
 
-def already_logged(connection: Connection, submissions: Collection[Submission]) -> dict[str | None, Case]:
-    """The cases that earlier submissions with these keys made."""
-    requests = {each.key: each.request for each in submissions if each.key}
-    rows = connection.execute(_KEYED, {"keys": list(requests)}).all() if requests else []
-    for row in rows:
-        if row.request != requests[row.key]:
+def logged_cases(connection: Connection, submissions: Sequence[Submission]) -> list[Logged | None]:
+    """The case that each submission has already, by its key or else by its number."""
+    wanted = {"keys": [each.key for each in submissions if each.key], "ids": [e.case for e in submissions if e.case]}
+    rows = connection.execute(_LOGGED, wanted).all() if any(wanted.values()) else []
+    by_number = {
+        row.id: Logged(case, row.content, row.basis) for row, case in zip(rows, cases_of(connection, rows), strict=True)
+    }
+    by_key = {row.key: row for row in rows if row.key}
+    found = []
+    for asked in submissions:
+        row = by_key.get(asked.key)
+        if row and not asked.batch_id and row.request != asked.request:
             raise Conflict(f"This idempotency key was used for another request, case {row.id}. Use a new key.")
-    keys = {row.id: row.key for row in rows}
-    found = load_cases(connection, select(schema.cases).where(schema.cases.c.id.in_(keys))) if keys else []
-    return {keys[case.id]: case for case in found}
+        found.append(by_number.get(row.id if row else asked.case))
+    return found
 
 
 def log_cases(connection: Connection, scored: Sequence[tuple[Submission, Verdict]], audit_share: float) -> list[Case]:
     """Return each submission's case, in order."""
-    earlier = already_logged(connection, [submission for submission, _ in scored])
-    fresh = [pair for pair in scored if pair[0].key not in earlier]
-    added = iter(_add(connection, _without_erased(connection, fresh), audit_share) if fresh else ())
-    return [earlier.get(submission.key) or next(added) for submission, _ in scored]
+    logged = logged_cases(connection, [asked for asked, _ in scored])
+    done = {index: each.case for index, each in enumerate(logged) if each and each.answers(scored[index][0])}
+    if due := [index for index in range(len(scored)) if index not in done]:
+        pairs = _without_erased(connection, [scored[index] for index in due])
+        done |= zip(due, _write(connection, pairs, [logged[index] for index in due], audit_share), strict=True)
+    return [done[index] for index in range(len(scored))]
+
+
+def case_row(case: Case) -> dict[str, Any]:
+    """The columns that follow from a case's record."""
+    row = {name: value for name, value in vars(case).items() if name in cases.c}
+    findings = {"signatures": case.signatures, "mandate": case.mandate, "references": case.references}
+    return row | {
+        "decision": case.decision.value,
+        "score": case.score,
+        "result": json.dumps(case.result, default=plain),
+        "findings": json.loads(json.dumps(findings, default=plain)),
+        "search_key": search_key("\n".join(filter(None, [case.label, case.account, *case.signers]))),
+    }
 
 
 def _without_erased(
     connection: Connection, scored: list[tuple[Submission, Verdict]]
-) -> list[tuple[Submission, Original | None, Verdict]]:
-    """No image is kept for a signer who is not on file, lest it bring back one who was erased."""
-    named = {signer for submission, _ in scored for signer in submission.signers}
-    enrolled = set(connection.scalars(_ENROLLED, {"ids": list(named)}))
-    kept = []
-    for submission, verdict in scored:
-        on_file = bool(submission.signers) and enrolled.issuperset(submission.signers)
-        if verdict.signer and not on_file:
-            verdict = Verdict(replace(verdict.result, decision=Decision.UNUSABLE, score=None, reasons=(ERASED,)))
-        kept.append((submission, submission.original if on_file else None, verdict))
-    return kept
+) -> list[tuple[Submission, Verdict]]:
+    """Nothing is kept of a match with someone who is no longer on file."""
+    compared = {name for _, verdict in scored for name in verdict.references}
+    enrolled = {name for step in in_steps(compared) for name in connection.scalars(_ENROLLED, {"ids": step})}
+
+    def kept(verdict: Verdict) -> Verdict:
+        if enrolled.issuperset(verdict.references):
+            return verdict
+        return Verdict(
+            replace(verdict.result, decision=Decision.UNUSABLE, score=None, reasons=(ERASED,), signatures=())
+        )
+
+    return [(asked, kept(verdict)) for asked, verdict in scored]
 
 
-def _add(
-    connection: Connection, scored: list[tuple[Submission, Original | None, Verdict]], audit_share: float
+def _write(
+    connection: Connection, scored: list[tuple[Submission, Verdict]], logged: list[Logged | None], audit_share: float
 ) -> list[Case]:
-    first = connection.execute(_COUNT, {"count": len(scored)}).scalar_one() - len(scored) + 1
-    lookout = Lookout(connection, originals.store(connection, [original for _, original, _ in scored if original]))
-    cases, rows, links = [], [], []
-    for number, (submission, original, verdict) in enumerate(scored, first):
-        doubts, mark = submission.doubts, None
-        if original and verdict.sketch:
-            mark = mark_of(original.digest, verdict.result)
-            seen = Sighting(number, submission.signers, submission.item, original.digest, mark, verdict.sketch)
-            if earlier := lookout.earlier_case(seen):
-                doubts += (Reason("seen_before", f"This very signature was presented before, in case {earlier}."),)
-        verdict = replace(verdict, result=_doubted(verdict.result, doubts))
-        cases.append(_new_case(number, submission, original, verdict, audit_share))
-        rows.append(_row(cases[-1], submission))
-        link = {"case_id": number, "item": submission.item, "mark": mark, "sketch": verdict.sketch}
-        links += [link | {"signer": signer} for signer in submission.signers]
-    connection.execute(insert(schema.cases), rows)
+    count = logged.count(None)
+    number = connection.execute(_COUNT, {"count": count}).scalar_one() - count
+    repeats, written = Repeats(connection, scored), []
+    for (asked, verdict), old in zip(scored, logged, strict=True):
+        number += old is None
+        written.append(_decide(old.case.id if old else number, asked, verdict, old, repeats, audit_share))
+        repeats.note_outcome(written[-1])
+    entries = list(zip(written, (asked for asked, _ in scored), logged, strict=True))
+    originals.store(
+        connection, [asked.original for case, asked, _ in entries if asked.original and case.image == asked.content]
+    )
+    if new := [_row(case, asked) for case, asked, old in entries if not old]:
+        connection.execute(insert(cases), new)
+    for case, asked, old in entries:
+        if old:
+            _supersede(connection, old.case, case, _row(case, asked))
+    links = [
+        {"case_id": case.id, "signer": signer, "signed": signer in case.signed_by}
+        for case in written
+        for signer in {*case.signers, *filter(None, (each.likely_signer for each in case.signatures))}
+    ]
     if links:
-        connection.execute(insert(schema.case_signers), links)
-    return load_cases(connection, select(schema.cases).where(schema.cases.c.id >= first).order_by(schema.cases.c.id))
+        connection.execute(insert(case_signers), links)
+    repeats.store()
+    return written
 
 
-def _doubted(result: Result, doubts: tuple[Reason, ...]) -> Result:
-    if not doubts:
-        return result
-    if result.decision != Decision.ACCEPT:
-        return replace(result, reasons=result.reasons + doubts)
-    notes = tuple(reason for reason in result.reasons if reason != MATCHES)
-    return replace(result, decision=Decision.REVIEW, reasons=doubts + notes)
+def _decide(
+    number: int, asked: Submission, verdict: Verdict, old: Logged | None, repeats: Repeats, audit_share: float
+) -> Case:
+    same_file = bool(old and old.content == asked.content)
+    terms = asked.terms or Terms(asked.signers)
+    found = list(repeats.doubts(number, asked, verdict, same_file=same_file))
+    if old:
+        lasting = revising.lasting_doubts(old.case, same_file)
+        found = [*revising.changes(old.case, asked), *lasting, *found]
+    if asked.once_in:
+        found += repeats.second_item(number, asked.once_in, counts_for(verdict.signer, who_signed(verdict.signatures)))
+    verdict = replace(verdict, result=doubted(verdict.result, [*asked.doubts, *terms.doubts, *dict.fromkeys(found)]))
+    case = _new_case(number, asked, terms, verdict)
+    # A second draw would let anyone shake off an audit by running the batch again.
+    drawn = old.case.audit if old and old.case.decision == Decision.ACCEPT else _draw(audit_share)
+    if case.decision == Decision.ACCEPT:
+        state = {"audit": True} if drawn else {"status": Status.CLOSED, "closed_at": case.submitted_at}
+        case = replace(case, outcome=Decision.ACCEPT, **state)  # type: ignore[arg-type]
+    if not old:
+        return case
+    if same_file and old.case.image:  # an erasure may have redacted it
+        case = replace(case, image=old.case.image)
+    return revising.revised(old.case, case, asked, same_file)
 
 
-def _new_case(number: int, asked: Submission, original: Original | None, verdict: Verdict, audit_share: float) -> Case:
-    accepted = verdict.result.decision == Decision.ACCEPT
-    audit = accepted and secrets.SystemRandom().random() < audit_share  # so that nobody can foresee the draw
+def _draw(share: float) -> bool:
+    return secrets.SystemRandom().random() < share  # so that nobody can foresee it
+
+
+def _new_case(number: int, asked: Submission, terms: Terms, verdict: Verdict) -> Case:
+    # No image is kept for a signer who is not on file, lest it bring back one who was erased.
+    is_stranger = any(reason.code == ERASED.code for reason in verdict.result.reasons)
+    is_anyones = asked.signers or asked.account or asked.form
     return Case(
         id=number,
         label=asked.label,
         batch=asked.batch,
         submitted_at=schema.now(),
         submitted_by=asked.by,
-        signers=asked.signers,
+        signers=terms.signers,
         signer=verdict.signer,
-        reference_ids=verdict.reference_ids,
-        image=original.digest if original else None,
+        reference_ids=verdict.references.get(verdict.signer or "", ()),
+        image=asked.content if is_anyones and not is_stranger else None,
         page=asked.page,
         zone=asked.zone,
         result=verdict.result,
-        audit=audit,
-        status=Status.CLOSED if accepted and not audit else Status.WAITING,
-        outcome=Decision.ACCEPT if accepted else None,
-        closed_at=schema.now() if accepted and not audit else None,
+        audit=False,
+        status=Status.WAITING,
+        outcome=None,
+        account=asked.account,
+        amount=asked.amount,
+        date=asked.date,
+        source=asked.source,
+        columns=asked.columns,
+        signatures=verdict.signatures,
+        signed_by=who_signed(verdict.signatures),
+        mandate=terms.rules,
+        references=verdict.references,
+        once_in=asked.once_in,
     )
 
 
-def _row(case: Case, submission: Submission) -> dict[str, Any]:
-    row = {name: value for name, value in vars(case).items() if name in schema.cases.c}
-    row |= {"key": submission.key, "request": submission.request, "content": case.image}
-    row["search_key"] = search_key("\n".join(filter(None, [case.label, case.account, *case.signers])))
-    result = json.dumps(case.result, default=vars)  # as `to_json` gives it, but many times faster
-    return row | {"decision": case.decision.value, "score": case.score, "result": result}
+def _row(case: Case, asked: Submission) -> dict[str, Any]:
+    own = {"key": asked.key, "request": asked.request, "batch_id": asked.batch_id, "content": asked.content}
+    return case_row(case) | own | {"basis": asked.terms and asked.terms.basis}
+
+
+def _supersede(connection: Connection, old: Case, case: Case, row: dict[str, Any]) -> None:
+    # Whoever holds the case was shown what it no longer says.
+    connection.execute(update(cases).where(cases.c.id == case.id), row | {"claimed_by": None, "claimed_until": None})
+    revision = {"case_id": case.id, "image": old.image, "record": case.history[-1].to_json()}
+    connection.execute(insert(schema.revisions), revision)
+    for entry in case.reviews[len(old.reviews) :]:
+        connection.execute(insert(schema.reviews), review_row(case.id, entry))
+    connection.execute(delete(case_signers).where(case_signers.c.case_id == case.id))

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, insert, select, update
 from paraph.decision.result import Decision
 from paraph.errors import ParaphError
 from paraph.registry.cases.queue import CLAIM_LASTS, UNCLAIMED
+from paraph.registry.cases.repeats import check_one_outcome
 from paraph.registry.errors import Conflict
 from paraph.registry.records import Action, Case, Review, Status
 from paraph.registry.signers.directory import restore_reference
@@ -88,6 +89,7 @@ class Reviews:
             connection.execute(insert(reviews), review_row(case, entry) | {"key": key})
             if entry.action in (*DECISIONS, Action.UNDO):
                 _settle(connection, current, entry)
+                check_one_outcome(connection, load_case(connection, case))
             return load_case(connection, case)
 
 

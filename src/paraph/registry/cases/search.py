@@ -5,6 +5,7 @@ from datetime import datetime
 from sqlalchemy import select
 
 from paraph.decision.result import Decision
+from paraph.registry.cases.batches import batch_of
 from paraph.registry.paging import USUAL_PAGE, Listing, listing, one_more
 from paraph.registry.records import Case, Status
 from paraph.registry.storage import originals
@@ -46,8 +47,10 @@ class Cases:
         if signer is not None:
             query = query.join(case_signers).where(case_signers.c.signer == signer_id(signer))
             number = case_signers.c.case_id
-        wanted = {"status": status, "decision": decision, "label": label, "batch": batch, "submitted_by": submitted_by}
+        wanted = {"status": status, "decision": decision, "label": label, "submitted_by": submitted_by}
         query = query.where(*(cases.c[name] == printable(value) for name, value in wanted.items() if value is not None))
+        if batch is not None:
+            query = query.where(cases.c.batch_id == batch_of(batch))
         if since:
             query = query.where(cases.c.submitted_at >= since)
         if after is not None:

@@ -1,13 +1,12 @@
 """Add references to a signer: all of them or none, and none twice."""
 
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from sqlalchemy import Connection, insert, select
 
 from paraph.errors import ParaphError, UnusableImage
+from paraph.images import path_of
 from paraph.ink.sides import Sides
 from paraph.ink.zone import Zone
 from paraph.names import search_key
@@ -123,8 +122,7 @@ def _references_by_place(connection: Connection, signer: str) -> dict[Place, lis
 
 
 def _read(image: ReferenceImage, number: int) -> Specimen:
-    is_file = isinstance(image.image, str | os.PathLike) and os.path.lexists(image.image)
-    file_name = Path(image.image).name if is_file else None  # type: ignore[arg-type]
+    file_name = path.name if (path := path_of(image.image)) else None
     name = printable(image.name or file_name or f"reference {number}")[:LONGEST_NAME]
     try:
         return Specimen(name, read_original(image.image), *checked_place(image.page, image.zone))

@@ -1,5 +1,6 @@
 """Find a signature again where it once lay, although the locator may have changed since."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from paraph.decision.rules import ONE_OF_SEVERAL
@@ -30,6 +31,20 @@ def template_at(verifier: Verifier, image: bytes, page: int | None, zone: Zone |
         sheet = document.page(page or 1)
     cut = sheet.cut(*zone_sides(sheet, box))
     return verifier.extract(cut.grey if cut.colour is None else cut.colour, box=cut.sides)
+
+
+def templates_at(
+    verifier: Verifier, image: bytes, page: int | None, zone: Zone | None, places: Sequence[tuple[int, Sides]]
+) -> list[Template]:
+    """The signature at each page and box. The image is searched once for all that can still be found."""
+    found: tuple[Template, ...] = ()
+    with suppress(UnusableImage):
+        found = verifier.extract_all(image, page=page, zone=zone)
+    return [
+        next((each for each in found if each.ink.page == number and is_same_place(each.ink.box, box)), None)
+        or template_at(verifier, image, number, zone, box)
+        for number, box in places
+    ]
 
 
 def is_same_place(found: Sides, pinned: Sides) -> bool:

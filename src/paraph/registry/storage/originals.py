@@ -2,25 +2,21 @@
 
 import hashlib
 import io
-import os
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from pathlib import Path
-from typing import IO, cast
 
 from PIL import Image
 from sqlalchemy import Connection, bindparam, delete, exists, insert, select
 
 from paraph.errors import ParaphError, UnusableImage
-from paraph.images import ImageSource, open_document
+from paraph.images import ImageSource, file_bytes, open_document
 from paraph.images.formats import HEAD_BYTES, format_of
-from paraph.images.limits import MOST_PAGES, check_bytes
+from paraph.images.limits import MOST_PAGES
 from paraph.ink.zone import Zone, ZoneLike, page_and_zone
 from paraph.registry.errors import NotFound
-from paraph.registry.storage.schema import cases, images, references
+from paraph.registry.storage.schema import cases, images, references, revisions
 from paraph.template import Template
 
-CHUNK_BYTES = 1 << 16
 _STORED = select(images.c.digest).where(images.c.digest.in_(bindparam("digests", expanding=True)))
 
 
@@ -30,19 +26,11 @@ class Original:
     digest: str
 
 
-def read_original(source: ImageSource) -> Original:
+def read_original(source: ImageSource | Template) -> Original:
     """A file as it is, or pixels in a lossless encoding."""
     if isinstance(source, Template):
         raise ParaphError("The registry keeps original images, which outlast a model. Pass the image, not a template.")
-    if isinstance(source, str | os.PathLike):
-        with Path(source).open("rb") as file:
-            check_bytes(os.fstat(file.fileno()).st_size)
-            data = _read(file)
-    elif isinstance(source, bytes | bytearray | memoryview):
-        check_bytes(len(data := bytes(source)))
-    elif hasattr(source, "read") and not isinstance(source, io.TextIOBase):
-        data = _read(cast(IO[bytes], source))
-    else:
+    if (data := file_bytes(source)) is None:
         data = _encode(source)
     return Original(data, hashlib.sha256(data).hexdigest())
 
@@ -80,19 +68,9 @@ def load(connection: Connection, digest: str | None) -> bytes:
 
 
 def drop_unused(connection: Connection, digests: Collection[str | None]) -> None:
-    unused = [~exists().where(table.c.image == images.c.digest) for table in (references, cases)]
+    unused = [~exists().where(table.c.image == images.c.digest) for table in (references, cases, revisions)]
     if rows := [{"unused": digest} for digest in set(digests) if digest]:
         connection.execute(delete(images).where(images.c.digest == bindparam("unused"), *unused), rows)
-
-
-def _read(file: IO[bytes]) -> bytes:
-    if hasattr(file, "seekable") and file.seekable():
-        file.seek(0)
-    copy = io.BytesIO()
-    while chunk := file.read(CHUNK_BYTES):
-        check_bytes(copy.tell() + len(chunk))
-        copy.write(chunk)
-    return copy.getvalue()
 
 
 def _encode(source: ImageSource) -> bytes:

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import fields
 from datetime import date, datetime
 from decimal import Decimal
@@ -52,14 +52,14 @@ def review_row(case: int, entry: Review) -> dict[str, Any]:
 
 
 def load_case(connection: Connection, number: int) -> Case:
-    return _with_reviews(connection, [numbered(connection, schema.cases, number, "case")])[0]
+    return cases_of(connection, [numbered(connection, schema.cases, number, "case")])[0]
 
 
 def load_cases(connection: Connection, query: Select) -> list[Case]:
-    return _with_reviews(connection, list(connection.execute(query)))
+    return cases_of(connection, list(connection.execute(query)))
 
 
-def _with_reviews(connection: Connection, rows: list[Row]) -> list[Case]:
+def cases_of(connection: Connection, rows: Sequence[Row]) -> list[Case]:
     reviews, history = defaultdict(list), defaultdict(list)
     if numbers := [row.id for row in rows]:
         for each in connection.execute(_REVIEWS, {"cases": numbers}):

@@ -20,6 +20,7 @@ from sqlalchemy import (
     Table,
     Text,
     TypeDecorator,
+    false,
 )
 
 VERSION, VERSION_TABLE = "0002", "paraph_version"
@@ -171,9 +172,7 @@ case_signers = Table(
     metadata,
     Column("signer", Name, primary_key=True),  # no foreign key: a case may name an unknown signer
     Column("case_id", Number, ForeignKey("cases.id", ondelete="CASCADE"), primary_key=True, index=True),
-    Column("item", LargeBinary),
-    Column("mark", LargeBinary, index=True),
-    Column("sketch", LargeBinary),
+    Column("signed", Boolean, nullable=False, server_default=false()),
     sqlite_with_rowid=False,  # keeps a signer's cases together on disk
 )
 
@@ -236,12 +235,19 @@ batches = Table(
     "batches",
     metadata,
     Column("id", Number, primary_key=True),
-    Column("name", Name, nullable=False, index=True),
-    Column("path", Name, nullable=False, index=True),  # where the list lay when it was last run
-    Column("run_at", Moment, nullable=False),
     Column("reported", Number, nullable=False),  # the cases up to this number have been in a whole file of results
     Column("format", Integer, nullable=False),
     sqlite_autoincrement=True,
+)
+
+# Each place from which a batch was run.
+batch_lists = Table(
+    "batch_lists",
+    metadata,
+    Column("batch_id", Number, ForeignKey("batches.id", ondelete="CASCADE"), primary_key=True),
+    Column("path", Name, primary_key=True),
+    Column("name", Name, nullable=False, index=True),
+    Column("run_at", Moment, nullable=False),
 )
 
 # Written before a batch's first case, so that an interrupted batch is recognised too.
@@ -249,7 +255,7 @@ batch_rows = Table(
     "batch_rows",
     metadata,
     Column("batch_id", Number, ForeignKey("batches.id", ondelete="CASCADE"), primary_key=True),
-    Column("digest", LargeBinary, primary_key=True),
+    Column("digest", LargeBinary, primary_key=True, index=True),
     sqlite_with_rowid=False,
 )
 

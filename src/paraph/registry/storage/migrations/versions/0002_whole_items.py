@@ -93,17 +93,21 @@ def _create_item_tables() -> None:
     op.create_table(
         "batches",
         sa.Column("id", NUMBER, primary_key=True),
-        sa.Column("name", NAME, nullable=False, index=True),
-        sa.Column("path", NAME, nullable=False, index=True),
-        sa.Column("run_at", MOMENT, nullable=False),
         sa.Column("reported", NUMBER, nullable=False),
         sa.Column("format", sa.Integer, nullable=False),
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "batch_lists",
+        sa.Column("batch_id", NUMBER, sa.ForeignKey("batches.id", ondelete="CASCADE"), primary_key=True),
+        sa.Column("path", NAME, primary_key=True),
+        sa.Column("name", NAME, nullable=False, index=True),
+        sa.Column("run_at", MOMENT, nullable=False),
+    )
+    op.create_table(
         "batch_rows",
         sa.Column("batch_id", NUMBER, sa.ForeignKey("batches.id", ondelete="CASCADE"), primary_key=True),
-        sa.Column("digest", sa.LargeBinary, primary_key=True),
+        sa.Column("digest", sa.LargeBinary, primary_key=True, index=True),
         sqlite_with_rowid=False,
     )
     op.create_table(
@@ -199,17 +203,19 @@ def _fill_cases() -> None:
         _run("UPDATE cases SET search_key = :key WHERE id = :id", keys)
     op.execute("""INSERT INTO presentations (signer, case_id, position, exact_hash)
         SELECT signer, case_id, 0, mark FROM case_signers WHERE mark IS NOT NULL""")
+    op.drop_index("ix_case_signers_mark", "case_signers")
+    for column in ("item", "mark", "sketch"):
+        op.drop_column("case_signers", column)
+    op.add_column("case_signers", sa.Column("signed", sa.Boolean, nullable=False, server_default=sa.false()))
 
 
 def _fill_batches() -> None:
     for path in op.get_bind().scalars(sa.text("SELECT DISTINCT batch FROM cases WHERE batch IS NOT NULL")).all():
-        names = {"path": path, "name": re.split(r"[/\\]", path)[-1]}
-        _run(
-            """INSERT INTO batches (name, path, run_at, reported, format)
-            SELECT :name, :path, max(submitted_at), max(id), 1 FROM cases WHERE batch = :path""",
-            names,
-        )
-    op.execute("UPDATE cases SET batch_id = (SELECT id FROM batches WHERE path = cases.batch) WHERE batch IS NOT NULL")
+        its_cases, names = "FROM cases WHERE batch = :path", {"path": path, "name": re.split(r"[/\\]", path)[-1]}
+        added = _run(f"INSERT INTO batches (reported, format) SELECT max(id), 1 {its_cases} RETURNING id", names)
+        names["id"] = added.scalar_one()
+        _run(f"INSERT INTO batch_lists SELECT :id, :path, :name, max(submitted_at) {its_cases}", names)
+        _run("UPDATE cases SET batch_id = :id WHERE batch = :path", names)
 
 
 def _index_cases() -> None:

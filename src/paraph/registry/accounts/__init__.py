@@ -1,0 +1,1 @@
+"""Accounts: who must sign, and what larger amounts call for."""

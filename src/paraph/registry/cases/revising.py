@@ -1,0 +1,58 @@
+"""What becomes of a case when its item is scored again. The machine's old result yields, and a person's stands."""
+
+from collections.abc import Iterator
+from dataclasses import fields, replace
+
+from paraph.decision.result import Decision
+from paraph.reasons import Reason
+from paraph.registry.cases.repeats import DUPLICATE_SERIAL, SEEN_BEFORE
+from paraph.registry.cases.review import standing
+from paraph.registry.cases.submission import Submission
+from paraph.registry.records import Action, Case, Review, Revision, Status
+from paraph.registry.storage.schema import now
+
+ITEM_CHANGED = "item_changed"
+
+
+def changes(old: Case, asked: Submission) -> list[Reason]:
+    """An amount or date that differs from the one on which the item was decided."""
+    if not old.columns:  # format 1 kept neither
+        return []
+    return [
+        Reason(ITEM_CHANGED, f"The {name} was changed from {before or 'none'} to {after or 'none'} after a decision.")
+        for name, before, after in _changed_cells(old, asked)
+    ]
+
+
+def lasting_doubts(old: Case, same_file: bool) -> list[Reason]:
+    """Those that no new score can dispel, and whose grounds may be gone by now."""
+    codes = (ITEM_CHANGED, SEEN_BEFORE, DUPLICATE_SERIAL) if same_file else (ITEM_CHANGED, DUPLICATE_SERIAL)
+    return [reason for reason in old.reasons if reason.code in codes]
+
+
+def revised(old: Case, new: Case, asked: Submission, same_file: bool) -> Case:
+    """`new` is the case that the item would get if it came for the first time."""
+    shared = {each.name: getattr(old, each.name) for each in fields(Revision) if hasattr(old, each.name)}
+    history = (*old.history, Revision(replaced_at=now(), replaced_by=asked.by, **shared))
+    new = replace(new, submitted_at=old.submitted_at, submitted_by=old.submitted_by, batch=old.batch)
+    new = replace(new, reviews=old.reviews, history=history)
+    if not (decisions := standing(old.reviews)):
+        return new
+    if old.status != Status.CLOSED:  # people are still at work on it
+        outcome = old.outcome if new.decision == Decision.ACCEPT else None
+        return replace(new, status=old.status, outcome=outcome, closed_at=None)
+    # A person accepted this image, from these people, for this amount. Whatever else is not theirs.
+    is_same = same_file and (old.account == new.account if old.mandate else set(old.signers) <= set(new.signers))
+    is_in_doubt = changes(old, asked) or not (is_same or new.decision == Decision.ACCEPT)
+    if decisions[-1].action == Action.ACCEPT and is_in_doubt:
+        entry = Review(Action.REOPEN, asked.by, "The item has changed since it was accepted.", now())
+        return replace(new, reviews=(*old.reviews, entry))
+    return replace(new, status=old.status, outcome=old.outcome, closed_at=old.closed_at, audit=old.audit)
+
+
+def _changed_cells(old: Case, asked: Submission) -> Iterator[tuple[str, object, object]]:
+    for name, before, after in [("amount", old.amount, asked.amount), ("date", old.date, asked.date)]:
+        if before is None or after is None:  # what could not be read counts as it was typed
+            before, after = (columns.get(name, "") for columns in (old.columns, asked.columns))
+        if before != after:
+            yield name, before, after
