@@ -33,6 +33,7 @@ def test_a_signer_from_enrolment_to_erasure(run, signature):
     assert run("signers", "list", "--json") == [run("signers", "show", "00123", "--json")]
     run("signers", "export", "00123", "--out", "data.zip")
     assert zipfile.is_zipfile("data.zip")
+    assert "8 references and 0 cases" in run("signers", "erase", "00123", "--dry-run")
     assert run("signers", "erase", "00123", "--json")["signer"] == "00123"
     assert run("signers", "list", "--json") == []
 
@@ -54,6 +55,27 @@ def test_cases_are_decided_exported_and_purged(run, signature, tmp_path):
     assert [first[name] for name in ("id", "signer", "outcome", "reviewer")] == ["007", "'=ann", "accept", "bob"]
     assert (second["decision"], second["score"], second["outcome"]) == ("unusable", "", "")
     assert run("cases", "purge", "--older-than", 0, "--json") == {"purged": 1}
+
+
+def test_accounts_are_imported_banded_cleared_and_ended(run, signature, tmp_path):
+    (tmp_path / "m.csv").write_text("Account;Signers;Needed;Above;Until\n01;ann|bob;1\n01;ann|bob;2;1.000;01/02/2090\n")
+    assert run("accounts", "import", "m.csv", "--decimal-mark", ",", "--date-order", "dmy", "--json")["accounts"] == 1
+    assert "1 of ann, bob; 2 of ann, bob above 1,000.00 until 2090-02-01" in run("accounts", "list")
+    assert run("accounts", "bands", "500=review", "100=40%") == "Above 100.00: false accept 0.4\nAbove 500.00: review\n"
+    run("enroll", "ann", *(signature(1, each) for each in (1, 2, 3)))
+    (tmp_path / "day.csv").write_text(f"id,account,amount,image,payee\n1,01,600,{signature(1, 4)},Acme\n")
+    run("batch", "day.csv", "--out", "results.csv", "--workers", 0, "--false-accept", 0.5)
+    run("cases", "decide", 1, "accept", "--by", "eve")
+    assert "1 were decided before" in run(
+        "batch", "day.csv", "--out", "results.csv", "--workers", 0, "--false-accept", 0.3
+    )
+    assert run("cases", "list").splitlines()[1].split()[-5:] == ["accept", "eve", "account", "01", "(1)"]
+    assert "rescored. It was review (large_amount)" in run("cases", "show", 1)
+    run("cases", "export", "--batch", "day.csv", "--out", "outcomes.csv")
+    (row,) = csv.DictReader((tmp_path / "outcomes.csv").read_text().splitlines())
+    assert [row[name] for name in ("outcome", "amount", "signed_by", "payee")] == ["accept", "600.00", "ann", "Acme"]
+    assert run("accounts", "end", "01", "--by", "eve").count("withdrawn 2") == 2
+    assert run("accounts", "show", "01", "--json")["rules"] == run("accounts", "bands", "--clear", "--json") == []
 
 
 def test_many_signers_come_from_a_csv_file(run, signature, tmp_path):

@@ -9,9 +9,7 @@ import pytest
 from sqlalchemy import func, select
 
 from paraph import ParaphError, Registry
-from paraph.registry import NotFound, Unavailable
-from paraph.registry.cases.log import Submission, log_cases
-from paraph.registry.cases.scoring import Verdict
+from paraph.registry import NotFound, Submission, Unavailable, Verdict, log_cases
 from paraph.registry.storage import database, schema
 from paraph.registry.storage.originals import read_original
 

@@ -28,6 +28,7 @@ from paraph.registry.records import (
 )
 from paraph.registry.registry import Registry
 from paraph.registry.signers.directory import active_references
+from paraph.registry.signers.erasure import ErasurePlan
 from paraph.registry.signers.importing import check_filled, enrol_all, place_of, read_offers
 from paraph.registry.signers.profiles import MOST_TEMPLATES, Profiles, load_templates
 from paraph.registry.signers.templates import Material, TemplateSource
@@ -67,6 +68,7 @@ __all__ = [
     "Crashed",
     "Dashboard",
     "Enrolment",
+    "ErasurePlan",
     "Listing",
     "MandateImport",
     "Material",

@@ -22,6 +22,7 @@ from paraph.registry.cases.batches import Batches
 from paraph.registry.cases.dashboard import Dashboard, count_work
 from paraph.registry.cases.explaining import explain_case, explain_signature
 from paraph.registry.cases.log import log_cases
+from paraph.registry.cases.purging import purge_cases
 from paraph.registry.cases.questions import check_known, pose
 from paraph.registry.cases.queue import Queue
 from paraph.registry.cases.review import Reviews
@@ -184,12 +185,16 @@ class Registry:
             return count_work(connection, since)
 
     def export(self, signer: str, to: str | os.PathLike[str] | IO[bytes]) -> None:
-        """Write all that is held about a signer as a ZIP archive."""
+        """Write all that is held about a signer as a ZIP archive. Of a shared file, it holds only their part."""
         with self.database.export_to(Path(to)) if isinstance(to, str | os.PathLike) else nullcontext(to) as file:
-            write_archive(self.signers, self.cases, signer, file)
+            write_archive(self.database, signer_id(signer), file)
+
+    def plan_erasure(self, signer: str) -> erasure.ErasurePlan:
+        """What `erase` would remove. It changes nothing."""
+        return erasure.plan_erasure(self.database, signer_id(signer))
 
     def erase(self, signer: str, *, by: str | None = None) -> Tombstone:
-        """Destroy a signer's references, templates, cases and images. Safe to repeat."""
+        """Destroy a signer's references, cases and images, and blank them in shared files. Safe to repeat."""
         try:
             return erasure.erase_signer(self.database, signer_id(signer), actor(by))
         finally:
@@ -199,7 +204,7 @@ class Registry:
         """Destroy old cases with their images, and return how many. Those that wait for a person stay."""
         if not timedelta(0) <= older_than <= timedelta(days=36_500):
             raise ParaphError(f"The age must lie between 0 and 100 years, not {older_than}.")
-        return erasure.purge_cases(self.database, now() - older_than, include_waiting)
+        return purge_cases(self.database, now() - older_than, include_waiting)
 
     def close(self) -> None:
         self.database.close()

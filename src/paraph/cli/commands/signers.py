@@ -9,7 +9,7 @@ from paraph.cli import options
 from paraph.cli.store import confirm, print_records, with_store, yes_option
 
 if TYPE_CHECKING:
-    from paraph.registry import Registry, Signer
+    from paraph.registry import ErasurePlan, Registry, Signer
 
 _signer = click.argument("signer", metavar="ID", help="The signer.")
 _reference = click.argument("reference", type=int, help="Its number, from `paraph signers show`.")
@@ -48,7 +48,7 @@ def show(store: "Registry", signer: str, as_json: bool) -> None:
 @options.out("FILE.zip", "The archive to write.")
 @with_store
 def export(store: "Registry", signer: str, out: Path, as_json: bool) -> None:
-    """Save all that is held about a signer, with the original images."""
+    """Save all that is held about a signer, with no one else's signature."""
     store.export(signer, out)
     print(json.dumps({"out": str(out)}) if as_json else f"Wrote {out}.")
 
@@ -73,15 +73,29 @@ def restore(store: "Registry", signer: str, reference: int, as_json: bool) -> No
 
 @signers.command()
 @_signer
+@click.option("--dry-run", is_flag=True, help="Only say what would be removed.")
 @yes_option
 @with_store
-def erase(store: "Registry", signer: str, yes: bool, as_json: bool) -> None:
-    """Destroy a signer's references, cases and images, leaving only a tombstone."""
-    confirm(f"Destroy all references, cases and images of {signer!r}?", yes)
+def erase(store: "Registry", signer: str, dry_run: bool, yes: bool, as_json: bool) -> None:
+    """Destroy a signer's references, cases and images, leaving only a tombstone. What is someone else's stays."""
+    plan = store.plan_erasure(signer)
+    if dry_run:
+        print(plan.to_json() if as_json else _in_words(plan))
+        return
+    print(_in_words(plan), file=sys.stderr)
+    confirm(f"Erase {plan.signer!r}?", yes)
     tombstone = store.erase(signer)
     if not store.database.file:
         print("PostgreSQL keeps deleted rows on disk for a while. See docs/registry.md.", file=sys.stderr)
     print(tombstone.to_json() if as_json else f"Erased {tombstone.signer}. Backups and exports are yours to remove.")
+
+
+def _in_words(plan: "ErasurePlan") -> str:
+    return (
+        f"To be destroyed, with their images: {plan.references} references and {plan.cases} cases.\n"
+        f"To be kept, without {plan.signer}: {plan.kept_cases} cases that are also someone else's, "
+        f"{plan.redacted_files} shared files and {plan.mandates} rules of mandates."
+    )
 
 
 def _print(signer: "Signer", as_json: bool) -> None:

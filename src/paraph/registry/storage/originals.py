@@ -32,6 +32,10 @@ def read_original(source: ImageSource | Template) -> Original:
         raise ParaphError("The registry keeps original images, which outlast a model. Pass the image, not a template.")
     if (data := file_bytes(source)) is None:
         data = _encode(source)
+    return original_of(data)
+
+
+def original_of(data: bytes) -> Original:
     return Original(data, hashlib.sha256(data).hexdigest())
 
 
