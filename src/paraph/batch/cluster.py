@@ -1,11 +1,14 @@
 """Score on a Dask cluster. The model, images and templates all travel with the work."""
 
+import asyncio
+import logging
 import tempfile
+import threading
 import warnings
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from concurrent.futures import CancelledError
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 
 from distributed import Client, Future, KilledWorker
@@ -21,6 +24,7 @@ from paraph.registry.signers.templates import Material
 from paraph.verifier import Verifier
 
 PATIENCE = 60  # seconds to wait for a worker
+_CLIENT_LOG = logging.getLogger("distributed.client")
 
 
 @dataclass(repr=False)
@@ -30,9 +34,17 @@ class Kit:
     files: dict[str, bytes]
     policy: Policy
     template_key: str
+    _profiles: Profiles | None = None
+    _loading: threading.Lock = field(default_factory=threading.Lock)  # a worker's threads share the kit
 
-    @cached_property
+    @property
     def profiles(self) -> Profiles:
+        with self._loading:
+            if self._profiles is None:
+                self._profiles = self._load()
+            return self._profiles
+
+    def _load(self) -> Profiles:
         self._folder = tempfile.TemporaryDirectory(prefix="paraph-")
         for name, data in self.files.items():
             Path(self._folder.name, name).write_bytes(data)
@@ -69,6 +81,7 @@ class Cluster:
             self._client = Client(address, timeout=10, set_as_default=False)
         except (OSError, ValueError) as error:
             raise ParaphError(f"No Dask scheduler answers at {address}. Check the address that it printed.") from error
+        _CLIENT_LOG.addFilter(_is_news)
         model, policy = registry.verifier.model, registry.verifier.policy
         files = {path.name: path.read_bytes() for path in model.folder.iterdir() if path.is_file()}
         self._kit = self._submit(Kit, files, policy, model.template_key)
@@ -82,10 +95,27 @@ class Cluster:
         return lambda: self._wait(future)
 
     def close(self) -> None:
-        self._client.close()
+        try:
+            self._client.close()
+        finally:
+            _CLIENT_LOG.removeFilter(_is_news)
+
+    @contextmanager
+    def _connected(self) -> Iterator[None]:
+        """Dask tells of a lost scheduler by many kinds of error, some of them plain `Exception`."""
+        if self._client.status != "running":
+            raise self._lost("was lost")
+        try:
+            yield
+        except (OSError, CancelledError) as error:
+            raise self._lost("was lost") from error
+        except Exception as error:
+            if self._client.status == "running":
+                raise
+            raise self._lost("was lost") from error
 
     def _submit(self, function: Callable, *arguments: object) -> Future:
-        with warnings.catch_warnings():
+        with self._connected(), warnings.catch_warnings():
             # Dask would rather have large data scattered, but then a dead worker would take it along.
             warnings.filterwarnings("ignore", "Sending large graph")
             return self._client.submit(function, *arguments, pure=False)
@@ -98,23 +128,26 @@ class Cluster:
 
     def _result(self, future: Future) -> tuple[list[Verdict], dict[int, bytes]]:
         while True:
-            try:
-                return future.result(PATIENCE)
-            except TimeoutError:
-                if not self._threads():
-                    raise self._lost("has no workers") from None
-            except KilledWorker as error:
-                raise Crashed("Several workers died on this chunk.") from error
-            except CancelledError as error:
-                raise self._lost("was lost") from error
+            with self._connected():
+                try:
+                    return future.result(PATIENCE)
+                except TimeoutError:
+                    if not self._threads():
+                        raise self._lost("has no workers") from None
+                except KilledWorker as error:
+                    raise Crashed("Several workers died on this chunk.") from error
 
     def _threads(self) -> int:
-        if self._client.status != "running":
-            raise self._lost("was lost")
-        return sum(self._client.nthreads().values())
+        with self._connected():
+            return sum(self._client.nthreads().values())
 
     def _lost(self, how: str) -> ParaphError:
         return ParaphError(f"The cluster at {self._address} {how}. Start it, and the same command resumes.")
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """Not the tracebacks of a lost connection, of which `Cluster` tells in one line."""
+    return not (record.exc_info and isinstance(record.exc_info[1], OSError | asyncio.CancelledError))
 
 
 def _answer(kit: Kit, parcel: Parcel) -> tuple[list[Verdict], dict[int, bytes]]:
