@@ -32,6 +32,7 @@ from paraph.registry.signers.erasure import ErasurePlan
 from paraph.registry.signers.importing import check_filled, enrol_all, place_of, read_offers
 from paraph.registry.signers.profiles import MOST_TEMPLATES, Profiles, load_templates
 from paraph.registry.signers.templates import Material, TemplateSource
+from paraph.registry.storage.backup import back_up
 from paraph.registry.storage.originals import Original, read_original, suffix_of
 from paraph.registry.text import (
     LONGEST_NAME,
@@ -99,6 +100,7 @@ __all__ = [
     "active_references",
     "actor",
     "answer",
+    "back_up",
     "case_table",
     "check_filled",
     "cleaned_form",

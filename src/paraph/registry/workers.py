@@ -1,8 +1,10 @@
 """Processes that each open the registry. They use every core, and a crash in one costs a single job."""
 
+import atexit
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import traceback
 from collections.abc import Callable
@@ -41,6 +43,7 @@ class Workers:
         self._all = [_Worker(opener) for _ in range(count)]
         self._idle: SimpleQueue[_Worker] = SimpleQueue()
         self._waiters = ThreadPoolExecutor(max(count, 1))
+        atexit.register(self.close)  # `multiprocessing` would wait for ever for workers that ignore its SIGTERM
         for worker in self._all:
             worker.wait_for_start()
             self._idle.put(worker)
@@ -58,22 +61,37 @@ class Workers:
             self._idle.put(worker)
 
     def submit(self, job: Callable[..., Answer], *args: object) -> Future[Answer]:
-        """As `run`, without waiting. Jobs start in the order given."""
-        return self._waiters.submit(self.run, job, *args)
+        """As `run`, without waiting for a worker. Jobs start in the order given."""
+        if self.count:
+            return self._waiters.submit(self.run, job, *args)
+        done: Future[Answer] = Future()
+        try:
+            done.set_result(self.run(job, *args))  # on this thread, where Ctrl-C reaches it
+        except Exception as error:
+            done.set_exception(error)
+        return done
 
     def close(self) -> None:
-        self._waiters.shutdown(cancel_futures=True)
+        """Jobs that are still running are given up. What they have committed stays."""
+        atexit.unregister(self.close)
+        self._waiters.shutdown(wait=False, cancel_futures=True)
         for worker in self._all:
-            worker.stop()
+            worker.retire()
+        self._waiters.shutdown()
+        self._registry.database.close()
 
 
 def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Those that this process may run on, within a container's quota."""
+    from joblib import cpu_count  # slow to import
+
+    return cpu_count()
 
 
 class _Worker:
     def __init__(self, opener: Callable[[], Registry]) -> None:
-        self._opener = opener
+        self._opener, self._is_retired = opener, False
+        self._lifecycle = threading.Lock()
         self._start()
 
     def wait_for_start(self) -> None:
@@ -85,8 +103,10 @@ class _Worker:
             ) from error
 
     def call(self, job: Callable, args: tuple, kwargs: dict) -> Any:
-        if not self._process.is_alive():
-            self._start()
+        with self._lifecycle:
+            if is_replaced := not (self._is_retired or self._process.is_alive()):
+                self._start()
+        if is_replaced:
             self.wait_for_start()
         try:
             self._pipe.send((job, args, kwargs))
@@ -99,8 +119,13 @@ class _Worker:
         return answer
 
     def stop(self) -> None:
-        self._process.kill()
-        self._process.join()
+        with self._lifecycle:
+            self._process.kill()
+            self._process.join()
+
+    def retire(self) -> None:
+        self._is_retired = True
+        self.stop()
 
     def _start(self) -> None:
         context: Any = multiprocessing.get_context("fork" if _has_one_thread() else "spawn")
@@ -122,7 +147,11 @@ def _open_registry(url: str, model: Path, policy: Policy, audit_share: float) ->
 
 
 def _work(pipe: Connection, opener: Callable[[], Registry]) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+    # Ctrl-C and systemd signal the whole group. The parent answers, and may first finish its requests.
+    for each in signal.SIGINT, signal.SIGTERM:
+        signal.signal(each, signal.SIG_IGN)
+    if sys.platform != "win32":
+        signal.signal(signal.SIGTSTP, signal.SIG_IGN)  # Ctrl-Z could catch it holding the writer's lock
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     cv2.setNumThreads(1)
     threadpool_limits(1)

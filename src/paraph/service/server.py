@@ -1,7 +1,9 @@
 """Listen, and run the service until it is stopped."""
 
 import logging
+import signal
 import socket
+import threading
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 
@@ -15,7 +17,7 @@ from paraph.service.context import Context
 from paraph.service.errors import log
 from paraph.service.settings import Address, Limits
 
-USUAL_MOST_WORKERS = 8  # about as many as the one process that speaks HTTP can keep busy
+USUAL_MAX_WORKERS = 8  # about as many as the one process that speaks HTTP can keep busy
 SPARE_CONNECTIONS = 800  # beside those in the queue; past them all, any request gets 503
 KEEP_ALIVE_SECONDS = 75  # longer than a proxy's, or it would reuse a connection as it closes
 SHUTDOWN_SECONDS = 30
@@ -30,7 +32,7 @@ class Service:
     def __init__(self, registry: Registry, address: Address, limits: Limits, workers: int | None = None) -> None:
         with ExitStack() as stack:
             # The workers come first, or a forked one would hold the port too.
-            pool = Workers(registry, min(usable_cores(), USUAL_MOST_WORKERS) if workers is None else workers)
+            pool = Workers(registry, min(usable_cores(), USUAL_MAX_WORKERS) if workers is None else workers)
             stack.enter_context(closing(pool))
             self._socket = stack.enter_context(_listen(address))
             address = replace(address, port=self._socket.getsockname()[1])
@@ -41,6 +43,10 @@ class Service:
     def run(self) -> None:
         """Serve until `stop`, Ctrl-C or SIGTERM, and then finish the requests under way."""
         with self._held, suppress(KeyboardInterrupt):
+            if threading.current_thread() is threading.main_thread():
+                # Uvicorn raises the signal again as it ends, and SIGTERM's default would skip the clean-up.
+                before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+                self._held.callback(signal.signal, signal.SIGTERM, before)
             self._server.run([self._socket])
 
     def stop(self) -> None:
