@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 
 from paraph import ParaphError, Registry
-from paraph.registry import Conflict, NotFound
+from paraph.registry import Conflict, NotFound, ReviewRules, rejections, version_of
 
 
 def wait(registry, count):
@@ -98,6 +98,76 @@ def test_only_a_confirmed_signature_becomes_a_reference(registry, signature):
     assert registry.verify(signature(1, 6), "ann").result.references == 4
     registry.reviews.undo(1, by="a")
     assert [each.from_case for each in registry.signers.get("ann").references if each.retired_at] == [1]
+
+
+def test_promotion_refuses_a_copy_and_never_brings_back_what_was_retired(registry, signature):
+    registry.signers.retire("ann", 1)
+    for number in 1, 2, 5:
+        registry.reviews.decide(registry.verify(signature(1, number), "ann").id, "accept", by="a")
+    for case, words in (1, "on file already"), (2, "repeats a signature"):
+        with pytest.raises(Conflict, match=words):
+            registry.reviews.promote(case)
+
+    def promote_again():
+        registry.reviews.undo(3, by="a")
+        registry.reviews.decide(3, "accept", by="a")
+        registry.reviews.promote(3)
+
+    registry.reviews.promote(3)
+    promote_again()
+    registry.signers.retire("ann", registry.signers.get("ann").active[2].id, by="boss")
+    with pytest.raises(Conflict, match="boss has retired"):
+        promote_again()
+    assert [each.id for each in registry.signers.get("ann").active] == [2, 3]
+
+
+def reject(registry, by, **options):
+    return registry.reviews.decide(1, "reject", by=by, reason="signature_differs", **options)
+
+
+def test_a_rejection_takes_two_people_of_different_groups(registry):
+    wait(registry, 1)
+    for name, group in ("a", "Red"), ("b", "red"), ("c", "blue"), ("d", None):
+        registry.tokens.create(name, "reviewer", group=group)
+    registry.reviews.set_rules(ReviewRules(rejections=2, distinct_groups=True))
+    with pytest.raises(ParaphError, match="needs a reason"):
+        registry.reviews.decide(1, "reject", by="a")
+    first = reject(registry, "a")
+    assert (first.status, first.outcome) == ("escalated", None)
+    for name, words in ("a", "already"), ("b", "your group"), ("d", "no group"):
+        with pytest.raises(Conflict, match=words):
+            reject(registry, name, overrule=True)
+    assert [claimed(registry, name) for name in "abc"] == [[], [], [1]]
+    closed = reject(registry, "c")
+    assert (closed.status, closed.outcome) == ("closed", "reject")
+    assert [(each.group, each.reason) for each in rejections(closed)] == [
+        ("red", "signature_differs"),
+        ("blue", "signature_differs"),
+    ]
+    assert registry.reviews.undo(1, by="c").outcome is None
+    assert registry.reviews.decide(1, "accept", by="c").outcome == "accept"
+    assert reject(registry, "a", overrule=True).status == "escalated"
+
+
+def test_whoever_escalated_may_be_the_second_to_reject_and_an_undone_rejection_binds_nobody(registry):
+    wait(registry, 1)
+    registry.reviews.set_rules(ReviewRules(rejections=3))
+    registry.reviews.decide(1, "escalate", by="a")
+    reject(registry, "b")
+    assert claimed(registry, "a") == [1]
+    reject(registry, "a")
+    assert claimed(registry, "b") == []
+    registry.reviews.undo(1, by="a")
+    registry.queue.release("a")
+    assert claimed(registry, "a") == [1]
+    assert [reject(registry, name).outcome for name in "ac"] == [None, "reject"]
+
+
+def test_a_decision_counts_only_for_the_item_that_was_seen(registry):
+    seen, other = (version_of(registry.cases.get(case)) for case in wait(registry, 2))
+    with pytest.raises(Conflict, match="has changed"):
+        reject(registry, "a", version=other)
+    assert reject(registry, "a", version=seen).outcome == "reject"
 
 
 def test_tokens_are_stored_hashed_and_can_be_revoked(registry):

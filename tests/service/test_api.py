@@ -1,5 +1,7 @@
+import codecs
 import csv
 import io
+import re
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote
@@ -7,8 +9,10 @@ from urllib.parse import quote
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from images.files import saved
 from PIL import Image
 from prometheus_client.parser import text_string_to_metric_families
+from verifier.papers import signed_contract
 
 JUNK = {"image": b"junk"}
 
@@ -30,7 +34,8 @@ def test_a_days_work(registry, serve, upload, signature):
         assert api.rita.post("cases/1/decisions", json=act).json()["status"] == "closed"
     own = api.submitter.get("cases/1").json()
     assert (own["outcome"], own["submitted_by"], own["reviews"]) == ("accept", "submitter", [])
-    [row] = csv.DictReader(io.StringIO(api.admin.get("export/cases").text))
+    [row] = csv.DictReader(io.StringIO(api.admin.get("export/cases").content[3:].decode()))
+    assert api.admin.get("export/cases").content.startswith(codecs.BOM_UTF8)
     assert (row["id"], row["outcome"], row["notes"]) == ("'=1+1", "accept", "rita: Rang them")
     assert "Rang them" not in api.submitter.get("export/cases").text
     assert api.admin.get("dashboard", params={"since": "2020-01-01"}).json()["outcomes"]["accept"] == 1
@@ -73,6 +78,29 @@ def test_references_in_the_request_give_the_librarys_answer_and_store_nothing(ap
     trial = api.submitter.post("explain", files=[upload(3, 4), *references]).json()
     assert (trial["result"], len(trial["evidence"]["references"])) == (answer, 2)
     assert office.dashboard().cases == 0
+
+
+def test_a_document_of_several_hands_is_refused_until_a_box_is_chosen(api, office, signature):
+    contract = saved(signed_contract(Image.open(signature(3, 1)), Image.open(signature(4, 1))), "PNG")
+    files = [("image", ("contract.png", contract)), ("image", signature(4, 2).read_bytes())]
+    refused = api.admin.post("signers", data={"signer": "dee"}, files=files)
+    assert (refused.status_code, office.dashboard().signers) == (422, 2)
+    assert re.match("contract.png .* different people.*2: page 1, pixels.*zone", refused.json()["detail"])
+    zone = ",".join(map(str, refused.json()["places"][1][1]))
+    enrolled = api.admin.post("signers", data={"signer": "dee", "zone": [zone, ""]}, files=files).json()
+    assert (enrolled["added"], enrolled["warnings"]) == (2, [])
+
+    files = [("image", signature(4, 3).read_bytes()), ("reference", contract)]
+    assert len(api.submitter.post("verify", files=files).json()["places"]) == 2
+    assert api.submitter.post("verify", files=files, data={"reference_zone": zone}).json()["references"] == 1
+    assert api.submitter.post("verify", files=files, data={"reference_zone": [zone] * 2}).status_code == 422
+
+
+def test_an_odd_reference_is_pointed_out_until_it_is_retired(api, office, signature):
+    office.enroll("ann", signature(4, 1), names=["stray.png"])
+    assert "stray.png" in api.admin.get("signers/ann").json()["warnings"][0]["message"]
+    office.signers.retire("ann", 7)
+    assert api.admin.get("signers/ann").json()["warnings"] == []
 
 
 def test_a_joint_account_names_the_holder_who_signed(api, upload):
@@ -119,14 +147,16 @@ def test_no_input_is_a_server_error(registry, serve):
     api = serve(registry)
     registry.verify(b"junk", "ann")
     odd = ["\0", "9" * 30, "-1", "nan", "0001-01-01", "9999-12-31T23:59-23:00", "2020-01-01T00:00", "note"]
+    fields = "signer label after since page zone prefix contains text account min_amount last_day days".split()  # noqa: SIM905
+    lists = "cases", "signers", "dashboard", "dashboard/closed", "dashboard/trends", "export/cases"
     texts = st.sampled_from(odd) | st.text(max_size=8)
 
     @settings(suppress_health_check=list(HealthCheck))
-    @given(st.sampled_from(["signer", "label", "after", "since", "page", "zone", "prefix"]), texts)
+    @given(st.sampled_from(fields), texts)
     def check(field, text):
         segment = quote(text, safe="")
         responses = [
-            *(api.admin.get(path, params={field: text}) for path in ("cases", "signers", "dashboard", "export/cases")),
+            *(api.admin.get(path, params={field: text}) for path in lists),
             *(api.admin.get(path) for path in (f"signers/{segment}", f"cases/{segment}", f"cases/1/pages/{segment}")),
             api.admin.post("verify", data={"signer": "ann", field: text}, files=JUNK),
             api.admin.post("cases/1/decisions", json={"action": "note", "note": text}),

@@ -17,7 +17,16 @@ from paraph.service.settings import Address, Limits
 
 OPEN_TO = {
     "submitter": {"verify", "explain", "locate", "list_cases", "get_case", "export_cases", "get_metrics"},
-    "rita": {"claim_cases", "release_cases", "add_decision", "get_evidence", "get_page", "get_case_image"},
+    "rita": {
+        "get_rules",
+        "get_reasons",
+        "claim_cases",
+        "release_cases",
+        "add_decision",
+        "get_evidence",
+        "get_page",
+        "get_case_image",
+    },
 }
 
 

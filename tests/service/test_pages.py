@@ -2,8 +2,11 @@ import math
 import re
 import zipfile
 
+from images.files import saved
+from PIL import Image
 from playwright.sync_api import expect
 from service.running import announced, paraph_serving
+from verifier.papers import RIGHT, card, signed_contract
 
 MARKUP = "<img src=x>"
 
@@ -15,7 +18,7 @@ def test_an_admin_signs_in_enrols_exports_and_erases(visit, api, office, signatu
         page.keyboard.press("Enter")
         expect(page.get_by_text(words)).to_be_visible()
     page.get_by_role("button", name="New signer").click()
-    page.get_by_label("ID").fill(signer)
+    page.get_by_label("s ID").fill(signer)
     page.set_input_files("input[type=file]", [signature(3, 1), signature(3, 2)])
     page.get_by_role("button", name="Enrol").click()
     expect(page.locator("h1")).to_have_text(signer)
@@ -28,7 +31,7 @@ def test_an_admin_signs_in_enrols_exports_and_erases(visit, api, office, signatu
     page.get_by_role("button", name="Erase").click()
     page.get_by_role("button", name="Erase for good").click()
     expect(page.locator(".names span")).to_have_text(["ann", "bob"])
-    page.get_by_label("Find a signer").fill("b")
+    page.get_by_label("Find a signer").fill("O")
     expect(page.locator(".names span")).to_have_text(["bob"])
 
     office.audit_share = 1
@@ -36,6 +39,7 @@ def test_an_admin_signs_in_enrols_exports_and_erases(visit, api, office, signatu
         office.reviews.decide(office.verify(signature(1, number), "ann").id, action, by="rita")
     page.get_by_role("link", name="Dashboard").click()
     expect(page.locator(".figures")).to_contain_text("50%1 of 2 audited accepts rejected")
+    expect(page.locator(".trend title")).to_contain_text("2 cases, 100% accept")
 
 
 def test_a_signature_is_tried_by_dropping_and_by_drawing(visit, api, office, signature):
@@ -100,3 +104,62 @@ def test_a_call_is_tried_on_the_api_page(visit, api, signature):
     call.locator("input[type=file]").set_input_files(signature(1, 1))
     call.get_by_role("button", name="Execute").click()
     expect(call.locator(".live-responses-table")).to_contain_text('"confidence"')
+
+
+def test_a_closed_case_is_found_shown_and_overruled(visit, desk, registry, signature):
+    registry.verify(signature(2, 4), "bob", label=f"Chèque {MARKUP}", force_review=True)
+    registry.reviews.decide(5, "reject", by="rita", note="Shaky", reason="signature_differs")
+    page = visit(desk.url, desk.secrets["admin"])
+    page.get_by_role("link", name="Cases").click()
+    expect(page.locator("tbody tr")).to_have_count(5)
+    page.get_by_label("Item, account").fill("HEQUE")
+    page.get_by_label("Outcome").select_option("reject")
+    expect(page.locator("tbody tr")).to_have_text([re.compile(f"5Chèque {MARKUP}bob")])
+    page.get_by_role("link", name="5").click()
+    expect(page.locator(".history")).to_contain_text("rita rejected (signature differs): Shaky")
+    expect(page.locator(".strip img")).to_have_count(3)
+    page.get_by_role("button", name="Overrule").click()
+    page.get_by_label("Note").fill("Rang them")
+    page.get_by_role("button", name="Accept it").click()
+    expect(page.locator(".heading .chip")).to_have_text("Accept")
+    page.go_back()
+    expect(page.get_by_label("Item, account")).to_have_value("HEQUE")
+    expect(page.get_by_text("No case was found")).to_be_visible()
+
+
+def test_a_card_of_several_hands_is_refused_and_then_shared_out(visit, api, office, signature):
+    specimens = [Image.open(signature(signer, number)) for signer in (3, 4) for number in (1, 2)]
+    file = {"name": "card.png", "mimeType": "image/png", "buffer": saved(card(specimens), "PNG")}
+    page = visit(api.url, api.secrets["admin"])
+    page.get_by_role("link", name="Signers").click()
+    expect(page.locator("h1")).to_have_text("ann")
+    page.set_input_files("input[type=file]", file)
+    expect(page.locator(".notes")).to_contain_text("different people")
+    page.get_by_role("button", name="Give each box to a person").click()
+    for number, signer in (1, "cy"), (3, "dee"):
+        page.get_by_label(f"Signer of box {number}").fill(signer)
+    page.get_by_role("button", name="As above").first.click()
+    page.get_by_role("button", name="Enrol").click()
+    expect(page.locator("div[role=status]")).to_have_text(["cy: 2 references added.", "dee: 1 reference added."])
+    assert len(office.signers.get("ann").references) == 3
+    assert office.verify(signature(3, 5), ["cy", "dee"]).signer == "cy"
+
+
+def test_try_shows_every_signature_and_a_drawn_zone_picks_one(visit, api, signature):
+    contract = signed_contract(Image.open(signature(3, 1)), Image.open(signature(1, 4)))
+    page = visit(api.url, api.secrets["admin"])
+    page.get_by_role("link", name="Try").click()
+    page.get_by_label("Signer").fill("ann")
+    page.set_input_files(
+        "#questioned input", {"name": "a.png", "mimeType": "image/png", "buffer": saved(contract, "PNG")}
+    )
+    expect(page.locator("tbody .chip").last).to_have_text("Accept")
+    page.get_by_role("button", name="Signature 2").click()
+    expect(page.locator(".questioned h2")).to_contain_text("2 of 2")
+    page.get_by_role("button", name="Choose or draw a zone").click()
+    expect(page.locator("dialog .mark")).to_have_count(2)
+    sheet = page.locator("dialog image").bounding_box()
+    for (x, y), press in (RIGHT[:2], page.mouse.down), (RIGHT[2:], page.mouse.up):
+        page.mouse.move(sheet["x"] + x * sheet["width"], sheet["y"] + y * sheet["height"])
+        press()
+    expect(page.locator(".verdict strong")).to_have_text("Accept")

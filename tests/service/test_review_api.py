@@ -30,7 +30,7 @@ def test_an_audit_and_a_doubted_case_look_the_same_to_a_reviewer(tmp_path, serve
     transcripts, audits = [], []
     opinions = {
         Decision.ACCEPT: (4.0, (rules.MATCHES,)),
-        Decision.REVIEW: (0.0, (rules.ABSTAINED, rules.INCONCLUSIVE, rules.FEW_REFERENCES)),
+        Decision.REVIEW: (0.0, (rules.ABSTAINED, rules.OTHER_WRITING, rules.INCONCLUSIVE, rules.FEW_REFERENCES)),
         Decision.REJECT: (-4.0, (rules.DIFFERS,)),
     }
     for decision, (score, reasons) in opinions.items():
@@ -75,7 +75,7 @@ def test_two_reviewers_never_get_the_same_case(registry, serve):
 
     with ThreadPoolExecutor() as pool:
         assert sorted(case for done in pool.map(work, [api.rita, api.sam, api.admin]) for case in done) == waiting
-    assert api.rita.post("queue/claim").json() == {"cases": [], "backlog": 0}
+    assert api.rita.post("queue/claim").json().items() >= {"cases": [], "backlog": 0}.items()
 
 
 def test_a_reviewer_reaches_only_the_queue_and_their_own_decisions(api, office):

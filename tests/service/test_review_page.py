@@ -257,3 +257,23 @@ def test_a_long_note_shows_whole_and_the_wheel_scrolls_past_the_panes(visit, api
     page.mouse.wheel(0, 500)
     expect(page.locator(".heading")).not_to_be_in_viewport()
     expect(page.get_by_role("button", name="Accept")).to_be_in_viewport(ratio=1)
+
+
+def test_two_people_reject_and_each_gives_a_reason(visit, desk, registry):
+    admin = visit(desk.url, desk.secrets["admin"])
+    admin.get_by_role("link", name="Dashboard").click()
+    admin.get_by_role("button", name="Review rules").click()
+    admin.get_by_label("People who must agree").fill("2")
+    with admin.expect_response("**/rules"):
+        admin.get_by_role("button", name="Save").click()
+    registry.queue.release("admin")
+    for name, key, words in ("rita", "1", "rejected, if a colleague agrees"), ("sam", "5", "rejected"):
+        page = visit(desk.url, desk.secrets[name])
+        ready(page, 1)
+        saved(page, "r", key)
+        expect(page.get_by_role("status")).to_have_text(f"Case 1 {words}")
+    case = registry.cases.get(1)
+    assert (case.outcome, [each.reason for each in case.reviews]) == (
+        "reject",
+        ["signature_differs", "copied_signature"],
+    )

@@ -8,10 +8,12 @@ from paraph.registry.cases.dashboard import Dashboard
 from paraph.registry.cases.log import log_cases
 from paraph.registry.cases.questions import BAD_AMOUNT, BAD_DATE, Posed, pose
 from paraph.registry.cases.queue import MOST_CLAIMS
-from paraph.registry.cases.review import standing
+from paraph.registry.cases.review import rejections, standing, version_of
+from paraph.registry.cases.review_rules import REJECT_REASONS, QueueOrder, ReviewRules
 from paraph.registry.cases.scoring import CRASHED, Question, Verdict, answer, extract
 from paraph.registry.cases.spreadsheet import RESULT_COLUMNS, case_table, field_states, result_cells
 from paraph.registry.cases.submission import REVIEW_REQUESTED, Submission, digest_of
+from paraph.registry.cases.trends import Trend
 from paraph.registry.errors import Conflict, Crashed, NotFound, Unavailable
 from paraph.registry.paging import LARGEST_PAGE, USUAL_PAGE, Listing, every
 from paraph.registry.records import (
@@ -30,6 +32,7 @@ from paraph.registry.registry import Registry
 from paraph.registry.signers.directory import active_references
 from paraph.registry.signers.erasure import ErasurePlan
 from paraph.registry.signers.importing import check_filled, enrol_all, place_of, read_offers
+from paraph.registry.signers.pinning import templates_at
 from paraph.registry.signers.profiles import MOST_TEMPLATES, Profiles, load_templates
 from paraph.registry.signers.templates import Material, TemplateSource
 from paraph.registry.storage.backup import back_up
@@ -56,6 +59,7 @@ __all__ = [
     "LONGEST_NAME",
     "MOST_CLAIMS",
     "MOST_TEMPLATES",
+    "REJECT_REASONS",
     "RESULT_COLUMNS",
     "REVIEW_REQUESTED",
     "USUAL_PAGE",
@@ -78,10 +82,12 @@ __all__ = [
     "Posed",
     "Profiles",
     "Question",
+    "QueueOrder",
     "Record",
     "Reference",
     "Registry",
     "Review",
+    "ReviewRules",
     "Revision",
     "Role",
     "RowMarks",
@@ -93,6 +99,7 @@ __all__ = [
     "TemplateSource",
     "Token",
     "Tombstone",
+    "Trend",
     "Unavailable",
     "Verdict",
     "Workers",
@@ -119,11 +126,14 @@ __all__ = [
     "printable",
     "read_offers",
     "read_original",
+    "rejections",
     "result_cells",
     "signer_id",
     "split_signers",
     "standing",
     "suffix_of",
+    "templates_at",
     "usable_cores",
+    "version_of",
     "who_mark",
 ]

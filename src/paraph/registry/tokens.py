@@ -25,20 +25,21 @@ class Role(StrEnum):
 
 @dataclass(frozen=True)
 class Token(Record):
-    """`name` is what the log calls the holder."""
+    """`name` is what the log calls the holder. `group` counts where a rejection takes people of different groups."""
 
     id: int
     name: str
     role: Role
     created_at: datetime
     revoked_at: datetime | None
+    group: str | None = None
 
 
 class Tokens:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def create(self, name: str, role: str) -> tuple[Token, str]:
+    def create(self, name: str, role: str, *, group: str | None = None) -> tuple[Token, str]:
         """Return the token and its secret, which cannot be read again.
 
         A name has one token at a time, since two reviewers under one name would be handed the same cases.
@@ -47,11 +48,12 @@ class Tokens:
             raise ParaphError(f"There is no role {role!r}. Choose from: {', '.join(Role)}.")
         secret = f"paraph_{secrets.token_urlsafe(32)}"
         row = {"digest": _digest(secret), "name": checked_name(name, "A token's name"), "role": role}
+        grouped = {"reviewer_group": None if group is None else checked_name(group, "A group's name").casefold()}
         namesake = select(tokens.c.id).where(tokens.c.name == row["name"], tokens.c.revoked_at.is_(None))
         with self._database.writing() as connection:
             if taken := connection.scalar(namesake):
                 raise Conflict(f"{name!r} has token {taken}. Choose another name, or `paraph tokens revoke {taken}`.")
-            added = connection.execute(insert(tokens).returning(tokens), row | {"created_at": now()}).one()
+            added = connection.execute(insert(tokens).returning(tokens), row | grouped | {"created_at": now()}).one()
         return _token(added), secret
 
     def find(self, secret: str) -> Token | None:
@@ -78,4 +80,4 @@ def _digest(secret: str) -> str:
 
 
 def _token(row: Row) -> Token:
-    return Token(row.id, row.name, Role(row.role), row.created_at, row.revoked_at)
+    return Token(row.id, row.name, Role(row.role), row.created_at, row.revoked_at, row.reviewer_group)

@@ -1,5 +1,6 @@
 """Put the routes behind their guards."""
 
+import mimetypes
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from paraph.service import errors
 from paraph.service.context import Context
 from paraph.service.gate import Gate
 from paraph.service.monitoring import Observer
-from paraph.service.routes import cases, documents, review, signers, status, verification
+from paraph.service.routes import cases, dashboard, documents, review, signers, status, verification
 from paraph.service.settings import Address, Limits
 from paraph.service.sites import API_PAGE_HEADERS, SameSite
 from paraph.service.uploads import UploadRoute, describe_json
@@ -27,6 +28,7 @@ ROUTERS = (
     signers.uploads,
     signers.router,
     cases.router,
+    dashboard.router,
     review.router,
     status.router,
 )
@@ -70,6 +72,7 @@ def _describe_json_uploads(api: FastAPI) -> None:
 
 def _add_pages(api: FastAPI) -> None:
     """They hold no data, so they need no token."""
+    mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which browsers refuse to run
 
     @api.get("/", include_in_schema=False)
     async def front_page() -> Response:

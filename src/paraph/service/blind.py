@@ -1,12 +1,13 @@
 """A case as a reviewer may know it. It must not tell an audit from a case that the machine doubted."""
 
-import hashlib
-from dataclasses import dataclass
-from datetime import datetime
+import datetime as dt
+from dataclasses import dataclass, fields
+from decimal import Decimal
 
+from paraph.decision.mandates import Rule
 from paraph.decision.rules import FROM_THE_SCORE
 from paraph.reasons import Reason
-from paraph.registry import Case, Review, Status
+from paraph.registry import Case, Review, Status, version_of
 
 
 @dataclass(frozen=True)
@@ -19,27 +20,19 @@ class BlindCase:
     id: int
     version: str
     label: str | None
-    submitted_at: datetime
+    submitted_at: dt.datetime
     signers: tuple[str, ...]
+    account: str | None
+    amount: Decimal | None
+    date: dt.date | None
+    mandate: tuple[Rule, ...]
     status: Status
     warnings: tuple[Reason, ...]
     reviews: tuple[Review, ...]
 
 
-def version_of(case: Case) -> str:
-    return hashlib.sha256(repr((case.id, case.image, case.signers)).encode()).hexdigest()[:16]
-
-
 def blind(case: Case) -> BlindCase:
     # Sorted, because even their order depends on the score.
     warnings = sorted((each for each in case.reasons if each.code not in FROM_THE_SCORE), key=lambda each: each.code)
-    return BlindCase(
-        case.id,
-        version_of(case),
-        case.label,
-        case.submitted_at,
-        case.signers,
-        case.status,
-        tuple(warnings),
-        case.reviews,
-    )
+    values = vars(case) | {"version": version_of(case), "warnings": tuple(warnings)}
+    return BlindCase(*(values[field.name] for field in fields(BlindCase)))

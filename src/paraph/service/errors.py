@@ -8,7 +8,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from paraph.errors import ParaphError
+from paraph.errors import ParaphError, SeveralHands
 from paraph.registry import Conflict, Crashed, NotFound, Role, Unavailable
 
 EXPECTED = (HTTPException, RequestValidationError, ParaphError)
@@ -21,9 +21,10 @@ log = logging.getLogger("paraph.service")
 
 @dataclass(frozen=True)
 class Problem:
-    """`detail` names the cause and the next step."""
+    """`detail` names the cause and the next step. `places` are the pages and boxes of several people's signatures."""
 
     detail: str
+    places: tuple[tuple[int, tuple[int, int, int, int]], ...] = ()
 
 
 def refusal(error: Exception, role: Role | None = None) -> JSONResponse:
@@ -37,6 +38,8 @@ def refusal(error: Exception, role: Role | None = None) -> JSONResponse:
         # The cause names the database's file or host.
         detail = str(error) if role == Role.ADMIN else "The registry cannot be used just now. Try again soon."
         return JSONResponse({"detail": detail}, 503, RETRY_SOON)
+    if isinstance(error, SeveralHands):
+        return JSONResponse({"detail": str(error), "places": error.places}, 422)
     return JSONResponse({"detail": str(error)}, STATUSES.get(type(error), 422))
 
 

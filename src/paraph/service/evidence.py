@@ -1,24 +1,24 @@
 """The pictures that a person compares. They are drawn alike whatever the machine decided."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import degrees
 
 import numpy as np
 from PIL import Image
 
 from paraph.errors import UnusableImage
+from paraph.explanation import SignatureEvidence
 from paraph.images import open_document
 from paraph.ink.pose import Pose
+from paraph.ink.sides import Sides
 from paraph.ink.signature import Ink
-from paraph.registry import CRASHED, Case, NotFound, Registry, load_templates
+from paraph.profile import Profile
 from paraph.reports.page import data_uri
 from paraph.reports.pictures import MATCH_COLOURS, colour_strokes, scanned_region
-from paraph.template import Template
-from paraph.verifier import Explanation
 
-MOST_SHOWN, FEWEST_OF_A_SIGNER = 12, 3
+MAX_SHOWN, MIN_SHOWN_OF_A_SIGNER = 12, 3
 LARGEST_SHEET = 2400, 2400
 CLOSE_UP = 0.25  # a signature that covers this share of its page needs no closer picture
 
@@ -36,70 +36,108 @@ class Drawing:
 
 @dataclass(frozen=True)
 class Sheet:
-    """One page of a document. `box` is the signature's left, top, right and bottom, in shares of the page."""
+    """One page of a document, and its `size` in pixels. `box` is a signature's sides, in shares of the page.
+
+    `picture` is null where an earlier signature of the same answer has brought it.
+    """
 
     page: int
     pages: int
-    picture: str
-    box: tuple[float, ...] | None
+    size: tuple[int, int]
+    picture: str | None
+    box: tuple[float, ...] | None = None
+
+    def marking(self, box: Sides) -> "Sheet":
+        return replace(self, box=tuple(side / size for side, size in zip(box, self.size * 2, strict=True)))
 
 
-@dataclass(frozen=True)
-class Evidence:
+@dataclass(frozen=True, kw_only=True)
+class SignaturePictures:
     """Each picture is a data URI, and null if there is nothing to draw.
 
-    `scan` is a close-up of a signature that is small on its page. `stroke_map` has the frame of `questioned`,
-    and the colours of `legend` from unlike to like.
+    `scan` is a close-up of a signature that is small on its page, and `stroke_map` has the frame of `questioned`.
+    `reference` is the index of the one to show beside it. If the signature repeats that one, `copy` overlays the two.
     """
 
-    references: tuple[Drawing, ...]
     document: Sheet | None
     questioned: Drawing | None = None
     scan: str | None = None
     stroke_map: str | None = None
+    field: str | None = None
+    reference: int = 0
+    copy: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evidence(SignaturePictures):
+    """The first signature in reading order, and all the others. `legend` runs from unlike to like."""
+
+    references: tuple[Drawing, ...]
+    more_signatures: tuple[SignaturePictures, ...] = ()
     legend: tuple[tuple[int, int, int], ...] = MATCH_COLOURS
 
 
-def case_evidence(registry: Registry, case: Case) -> Evidence:
-    image = explanation = None
-    with suppress(NotFound):  # a batch logs rows that have no image, or no known signer
-        image = viewable_image(registry, case)
-        explanation = None if case.score is None else registry.explain(case)
-    return draw_evidence(image, case.page, explanation, _references(registry, case))
+@dataclass(frozen=True)
+class Compared:
+    """A signature, and the signer whose references it was compared with."""
 
-
-def viewable_image(registry: Registry, case: Case) -> bytes:
-    if CRASHED in case.reasons:
-        raise NotFound(f"The file of case {case.id} has crashed a decoder, so it is not opened here. Download it.")
-    return registry.cases.image(case.id)
+    evidence: SignatureEvidence
+    signer: str | None
+    field: str | None = None
 
 
 def draw_evidence(
-    image: bytes | None, page: int | None, explanation: Explanation | None, references: Iterable[tuple[str, Template]]
+    image: bytes | None, page: int | None, signatures: Sequence[Compared], profiles: Mapping[str, Profile]
 ) -> Evidence:
-    drawings = tuple(_drawing(name, template.ink) for name, template in references)
-    if image is None:
-        return Evidence(drawings, None)
-    if not (explanation and explanation.questioned):
-        return Evidence(drawings, _any_sheet(image, page))
-    ink, match_map = explanation.questioned.ink, explanation.match_map
-    sheet = draw_sheet(image, ink.page, ink.box)
-    return Evidence(
-        drawings,
-        sheet,
-        _drawing("Questioned", ink),
-        None if _is_close_up(sheet) else data_uri(scanned_region(image, ink), photo=True),
-        None if match_map is None else data_uri(colour_strokes(ink, match_map)),
+    shown = _shown_references(signatures, profiles)
+    references = tuple(
+        _drawing((f"{signer}: " if len(profiles) > 1 else "") + profiles[signer].names[index], ink)
+        for (signer, index), ink in shown.items()
     )
+    if image is None or not signatures:
+        return Evidence(references=references, document=None if image is None else _any_sheet(image, page))
+    sheets: dict[int, Sheet] = {}
+    first, *others = (_pictures(image, each, sheets, shown) for each in signatures)
+    return Evidence(**vars(first), references=references, more_signatures=tuple(others))
 
 
-def draw_sheet(image: bytes, number: int, box: tuple[int, int, int, int] | None = None) -> Sheet:
+def draw_sheet(image: bytes, number: int) -> Sheet:
     with open_document(image) as document:
         page, pages = document.page(number), document.page_count
     picture = Image.fromarray(page.grey if page.colour is None else page.colour)
-    shares = box and tuple(side / page.scale / size for side, size in zip(box, picture.size * 2, strict=True))
+    size = round(picture.width * page.scale), round(picture.height * page.scale)
     picture.thumbnail(LARGEST_SHEET, Image.Resampling.BILINEAR)
-    return Sheet(number, pages, data_uri(picture, photo=True), shares)
+    return Sheet(number, pages, size, data_uri(picture, photo=True))
+
+
+def _shown_references(signatures: Sequence[Compared], profiles: Mapping[str, Profile]) -> dict[tuple[str, int], Ink]:
+    """Each signer's latest, and any that was copied, by signer and index."""
+    copied = {(each.signer, each.evidence.copied) for each in signatures}
+    return {
+        (signer, index): template.ink
+        for signer, profile in profiles.items()
+        for index, template in enumerate(profile.references)
+        if len(profile.references) - index <= max(MAX_SHOWN // len(profiles), MIN_SHOWN_OF_A_SIGNER)
+        or (signer, index) in copied
+    }
+
+
+def _pictures(
+    image: bytes, signature: Compared, sheets: dict[int, Sheet], shown: Mapping[tuple[str, int], Ink]
+) -> SignaturePictures:
+    ink, match_map, copied = signature.evidence.template.ink, signature.evidence.match_map, signature.evidence.copied
+    sheet = replace(sheets[ink.page], picture=None) if ink.page in sheets else draw_sheet(image, ink.page)
+    sheets[ink.page] = sheet = sheet.marking(ink.box)
+    theirs = (n for n, (signer, index) in enumerate(shown) if signer == signature.signer and copied in (index, None))
+    reference = next(theirs, 0)
+    return SignaturePictures(
+        document=sheet,
+        questioned=_drawing("Questioned", ink),
+        scan=None if _is_close_up(sheet) else data_uri(scanned_region(image, ink), photo=True),
+        stroke_map=None if match_map is None else data_uri(colour_strokes(ink, match_map)),
+        field=signature.field,
+        reference=reference,
+    )
 
 
 def _is_close_up(sheet: Sheet) -> bool:
@@ -113,22 +151,6 @@ def _any_sheet(image: bytes, page: int | None) -> Sheet | None:
         with suppress(UnusableImage):
             return draw_sheet(image, number)
     return None
-
-
-def _references(registry: Registry, case: Case) -> Iterator[tuple[str, Template]]:
-    """The latest of those that were used and then, on a joint account, of the other holders'."""
-    for signer in sorted(case.signers, key=lambda each: each != case.signer):
-        ids = case.reference_ids if signer == case.signer else _active(registry, signer)
-        latest = ids[-max(MOST_SHOWN // len(case.signers), FEWEST_OF_A_SIGNER) :]
-        for name, template in load_templates(registry.verifier, latest, registry.templates):
-            yield f"{signer}: {name}" if len(case.signers) > 1 else name, template
-
-
-def _active(registry: Registry, signer: str) -> tuple[int, ...]:
-    try:
-        return tuple(each.id for each in registry.signers.get(signer).active)
-    except NotFound:
-        return ()
 
 
 def _drawing(name: str, ink: Ink) -> Drawing:

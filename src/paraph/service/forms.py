@@ -2,17 +2,20 @@
 
 from datetime import UTC, datetime
 from pathlib import PureWindowsPath
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Depends, Request, UploadFile
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from paraph.errors import ParaphError
 from paraph.images.limits import MOST_PAGES
 from paraph.ink.zone import Zone, parse_zone
+from paraph.references import ReferenceImage
 from paraph.registry import LARGEST_PAGE, LONGEST_NAME, printable
 
 ZONE = "`left,top,right,bottom`, in shares of the page or, as `/v1/locate` gives them, in pixels."
+
+FOR_EACH = "Give it once for all the images, or once for each, empty where any will do."
 
 Since = Annotated[
     datetime | None,
@@ -23,10 +26,16 @@ Since = Annotated[
     ),
 ]
 PageSize = Annotated[int, Field(ge=1, le=LARGEST_PAGE, description="The most items on a page.")]
+PageOrBlank = Annotated[Annotated[int, Field(ge=1, le=MOST_PAGES)] | None, BeforeValidator(lambda text: text or None)]
+ZoneText = Annotated[str, Field(max_length=200)]
 
 
 class Fields(BaseModel):
     model_config = ConfigDict(extra="forbid")
+
+
+class Period(Fields):
+    since: Since = None
 
 
 class Place(Fields):
@@ -44,6 +53,20 @@ async def _one_image(request: Request) -> None:
 
 
 ONE_IMAGE = [Depends(_one_image)]
+
+
+def reference_images(files: list[UploadFile], pages: list[int | None], zones: list[str]) -> list[ReferenceImage]:
+    places = zip(_one_each(pages, len(files), "page"), _one_each(zones, len(files), "zone"), strict=True)
+    return [
+        ReferenceImage(file.file.read(), page, parse_zone(zone) if zone else None, file_name(file))
+        for file, (page, zone) in zip(files, places, strict=True)
+    ]
+
+
+def _one_each(values: list[Any], count: int, what: str) -> list[Any]:
+    if len(values) not in (0, 1, count):
+        raise ParaphError(f"There are {count} references and {len(values)} values for their {what}. {FOR_EACH}")
+    return values if len(values) == count else (values or [None]) * count
 
 
 def file_name(upload: UploadFile) -> str:

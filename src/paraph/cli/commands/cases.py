@@ -1,5 +1,6 @@
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,6 +16,9 @@ if TYPE_CHECKING:
     from paraph.registry import Case, Registry
 
 FILTERS = (
+    click.Option(["--find", "text"], metavar="TEXT", help="Any part of an item's ID, account or signer."),
+    click.Option(["--account"], metavar="ID", help="Only this account's cases."),
+    click.Option(["--outcome"], type=click.Choice(["accept", "reject"]), help="As it stands after review."),
     click.Option(["--signer"], metavar="ID", help="Only this signer's cases."),
     click.Option(["--status"], type=click.Choice(["waiting", "escalated", "closed"]), help="Only cases in this state."),
     click.Option(["--decision"], type=click.Choice([each.value for each in Decision]), help="As the machine decided."),
@@ -70,25 +74,61 @@ def export(store: "Registry", out: Path, as_json: bool, **filters: Any) -> None:
 @_case
 @click.argument("action", type=click.Choice(["accept", "reject", "escalate", "undo"]))
 @click.option("--note", default="", help="Why.")
+@click.option("--reason", metavar="CODE", help="Why it is rejected. `paraph cases rules` lists the codes.")
 @click.option("--overrule", is_flag=True, help="Decide although a person already has.")
 @by_option
 @with_store
-def decide(store: "Registry", case: int, action: str, note: str, overrule: bool, by: str | None, as_json: bool) -> None:
+def decide(
+    store: "Registry",
+    case: int,
+    action: str,
+    note: str,
+    reason: str | None,
+    overrule: bool,
+    by: str | None,
+    as_json: bool,
+) -> None:
     """Add a person's decision to a case, or undo one's own. Nothing is overwritten."""
     if action == "undo":
         _print(store.reviews.undo(case, by=by, note=note), as_json)
     else:
-        _print(store.reviews.decide(case, action, by=by, note=note, overrule=overrule), as_json)
+        _print(store.reviews.decide(case, action, by=by, note=note, reason=reason, overrule=overrule), as_json)
 
 
 @cases.command()
 @_case
 @click.option("--signer", metavar="ID", help="Whose it is, on a joint account.")
+@click.option("--signature", type=int, metavar="N", help="Which it is, from 1, if the item has several.")
 @by_option
 @with_store
-def promote(store: "Registry", case: int, signer: str | None, by: str | None, as_json: bool) -> None:
+def promote(
+    store: "Registry", case: int, signer: str | None, signature: int | None, by: str | None, as_json: bool
+) -> None:
     """Make a reference of a signature that a person has accepted."""
-    _print(store.reviews.promote(case, signer=signer, by=by), as_json)
+    _print(store.reviews.promote(case, signer=signer, signature=signature, by=by), as_json)
+
+
+@cases.command()
+@click.option("--rejections", type=int, metavar="N", help="How many people must agree to reject a case.")
+@click.option("--distinct-groups/--any-groups", default=None, help="Whether each must be of another group.")
+@click.option("--require-reason/--optional-reason", default=None, help="For one person. Several always give one.")
+@click.option("--order", type=click.Choice(["oldest", "largest"]), help="What comes first: age or amount.")
+@with_store
+def rules(store: "Registry", as_json: bool, **changes: Any) -> None:
+    """Show or change the rules of review."""
+    from paraph.registry import REJECT_REASONS
+
+    if given := {name: value for name, value in changes.items() if value is not None}:
+        store.reviews.set_rules(replace(store.reviews.rules(), **given))
+    now = store.reviews.rules()
+    if as_json:
+        print(now.to_json())
+        return
+    print(f"People needed to reject a case: {now.rejections}{', of different groups' if now.needs_groups else ''}.")
+    print(f"The queue starts with the {'largest amount' if now.order == 'largest' else 'oldest case'}.")
+    print(f"A rejection {'must' if now.needs_reason else 'may'} give one of these reasons:")
+    for code, words in REJECT_REASONS.items():
+        print(f"  {code:25} {words}")
 
 
 @cases.command()

@@ -20,15 +20,16 @@ def tokens() -> None:
 @tokens.command()
 @click.argument("name", help="The person or program, as the log will call them.")
 @click.option("--role", type=click.Choice(["admin", "submitter", "reviewer"]), required=True, help="What they may do.")
+@click.option("--group", metavar="NAME", help="A reviewer's team or party, if those who reject must differ in it.")
 @click.option("--url", default=Address().url, metavar="URL", help="The service, for the sign-in link.")
 @options.registry
 @options.as_json
-def create(name: str, role: str, url: str, registry: str | None, as_json: bool) -> None:
+def create(name: str, role: str, group: str | None, url: str, registry: str | None, as_json: bool) -> None:
     """Make a token and print it. It cannot be shown again."""
     from paraph.registry import Registry
 
     with Registry(registry) as store:
-        token, secret = store.tokens.create(name, role)
+        token, secret = store.tokens.create(name, role, group=group)
     link = sign_in_link(url, secret)
     if as_json:
         print(json.dumps(token.to_dict() | {"token": secret, "link": link}))
@@ -58,4 +59,5 @@ def revoke(store: "Registry", token: int, as_json: bool) -> None:
 
 def _line(token: "Token") -> str:
     revoked = f"{token.revoked_at:%Y-%m-%d}" if token.revoked_at else ""
-    return f"{token.id:5}  {token.role:9}  {token.created_at:%Y-%m-%d}  {revoked:10}  {token.name}"
+    group = f"  ({token.group})" if token.group else ""
+    return f"{token.id:5}  {token.role:9}  {token.created_at:%Y-%m-%d}  {revoked:10}  {token.name}{group}"

@@ -15,8 +15,8 @@ from paraph.registry.storage.schema import cases, signers
 class Dashboard(Record):
     """`decisions` are the machine's and `outcomes` those that stand.
 
-    The backlog (`waiting`, `escalated`, `oldest_waiting`) is always the whole of it. `audited` counts the
-    audits that a person has decided, and `audit_disagreements` those of them that were rejected.
+    All but `signers` and `backlog`, which is every case that waits, concern the cases of the period. `audited`
+    counts the audits that a person has decided, and `audit_disagreements` those of them that were rejected.
     """
 
     signers: int
@@ -29,18 +29,16 @@ class Dashboard(Record):
     audited: int
     audit_disagreements: int
     audit_disagreement_rate: float | None
+    backlog: int
 
 
 def count_work(connection: Connection, since: datetime | None) -> Dashboard:
     kinds = cases.c["decision", "outcome", "status", "audit"]
-    query = select(*kinds, func.count().label("cases")).group_by(*kinds)
-    groups = connection.execute(query.where(cases.c.submitted_at >= since) if since else query).all()
+    period = [cases.c.superseded_by.is_(None), *([cases.c.submitted_at >= since] if since else [])]
+    groups = connection.execute(select(*kinds, func.count().label("cases")).where(*period).group_by(*kinds)).all()
 
     def total(**wanted: object) -> int:
         return sum(row.cases for row in groups if all(getattr(row, name) == wanted[name] for name in wanted))
-
-    def backlog(status: Status) -> int:
-        return connection.execute(select(func.count()).where(cases.c.status == status)).scalar_one()
 
     audited = total(audit=True, status=Status.CLOSED)
     disagreements = total(audit=True, status=Status.CLOSED, outcome=Decision.REJECT)
@@ -49,10 +47,11 @@ def count_work(connection: Connection, since: datetime | None) -> Dashboard:
         cases=total(),
         decisions={each.value: total(decision=each) for each in Decision},
         outcomes={each.value: total(outcome=each) for each in (Decision.ACCEPT, Decision.REJECT)},
-        waiting=backlog(Status.WAITING),
-        escalated=backlog(Status.ESCALATED),
-        oldest_waiting=connection.scalar(select(cases.c.submitted_at).where(OPEN).order_by(cases.c.id).limit(1)),
+        waiting=total(status=Status.WAITING),
+        escalated=total(status=Status.ESCALATED),
+        oldest_waiting=connection.scalar(select(func.min(cases.c.submitted_at)).where(OPEN, *period)),
         audited=audited,
         audit_disagreements=disagreements,
         audit_disagreement_rate=disagreements / audited if audited else None,
+        backlog=connection.execute(select(func.count()).select_from(cases).where(OPEN)).scalar_one(),
     )

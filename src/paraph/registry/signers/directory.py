@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 
 from sqlalchemy import Connection, Row, bindparam, delete, select, update
 
+from paraph.names import search_key
 from paraph.profile import MOST_REFERENCES
 from paraph.registry.errors import Conflict, NotFound
 from paraph.registry.paging import USUAL_PAGE, Listing, listing, one_more
@@ -14,7 +15,7 @@ from paraph.registry.storage import originals, schema
 from paraph.registry.storage.database import Database
 from paraph.registry.storage.rows import numbered, reference_of
 from paraph.registry.storage.schema import references, signers, tombstones
-from paraph.registry.text import actor, printable, signer_id
+from paraph.registry.text import LONGEST_NAME, actor, printable, signer_id
 
 _ACTIVE = (
     select(signers.c.id, references.c.id)
@@ -31,12 +32,19 @@ class Signers:
         with self._database.reading() as connection:
             return find_signer(connection, signer_id(signer))
 
-    def list(self, *, prefix: str = "", after: str | None = None, limit: int = USUAL_PAGE) -> Listing[Signer]:
-        """The signers whose IDs start with `prefix`, in order of ID."""
+    def list(
+        self, *, prefix: str = "", contains: str = "", after: str | None = None, limit: int = USUAL_PAGE
+    ) -> Listing[Signer]:
+        """The signers whose IDs start with `prefix`, in order of ID.
+
+        Each word of `contains` is any part of the ID, in any letter case and with or without accents.
+        """
         prefix = printable(prefix)
         # One lower bound, so that the index is entered at the right place.
         start = signers.c.id > printable(after) if after and after >= prefix else signers.c.id >= prefix
         query = select(signers).where(start, signers.c.id < prefix + "\U0010ffff").order_by(signers.c.id)
+        words = search_key(printable(contains[:LONGEST_NAME])).split()
+        query = query.where(*(signers.c.search_key.contains(word, autoescape=True) for word in words))
         with self._database.reading() as connection:
             rows = connection.execute(query.limit(one_more(limit))).all()
             return listing(_with_references(connection, rows), limit)

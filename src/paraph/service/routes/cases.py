@@ -1,7 +1,9 @@
 """The log shows the machine's results and which cases are audits, so it is closed to reviewers."""
 
+from codecs import BOM_UTF8
 from dataclasses import replace
-from itertools import islice
+from datetime import date
+from itertools import chain, islice
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
@@ -12,7 +14,6 @@ from paraph.registry import (
     LARGEST_PAGE,
     USUAL_PAGE,
     Case,
-    Dashboard,
     Listing,
     NotFound,
     Role,
@@ -23,16 +24,21 @@ from paraph.registry import (
 )
 from paraph.service.context import Admin, Store, Submitter
 from paraph.service.downloads import described, download
-from paraph.service.forms import Fields, PageSize, Since
+from paraph.service.forms import PageSize, Period
+from paraph.service.stateless import Standing, standing
 
 router = APIRouter(prefix="/v1", tags=["Cases"])
 
 
-class Period(Fields):
-    since: Since = None
-
-
 class Filters(Period):
+    text: str | None = Field(None, description="Any part of the label, account or a signer; or the case's number.")
+    account: str | None = Field(None, description="Only this account's cases.")
+    min_amount: str | None = Field(None, description="Only amounts from this one up.")
+    max_amount: str | None = Field(None, description="Only amounts up to this one.")
+    first_day: date | None = Field(None, description="By the item's date or, if it has none, the day it came.")
+    last_day: date | None = Field(None, description="Likewise, and included.")
+    source: str | None = Field(None, description="Only items from this source.")
+    outcome: Decision | None = Field(None, description="Only cases that stand so after review.")
     signer: str | None = Field(None, description="Only cases that name this signer.")
     status: Status | None = Field(None, description="Only cases in this state.")
     decision: Decision | None = Field(None, description="Only cases that the machine decided so.")
@@ -61,19 +67,21 @@ def get_case(case: int, caller: Submitter, store: Store) -> Case:
     return _shown(found, caller)
 
 
+@router.get("/cases/{case}/standing")
+def get_standing(case: int, _: Admin, store: Store) -> Standing | None:
+    """A case's score in words and on its scale. Null if it has none, or if another model made it."""
+    result, model = store.cases.get(case).result, store.verifier.model
+    return standing(result, model.calibration.level(result.references)) if result.model == model.id else None
+
+
 @router.get("/export/cases", **described("text/csv"))
 def export_cases(filters: Annotated[Filters, Query()], caller: Submitter, store: Store) -> Response:
     """The same cases as CSV, all of them at once."""
     wanted = _within_reach(filters, caller)
     store.cases.list(**wanted, limit=1)  # a bad filter must fail before the status is sent
     lines = case_table(_shown(case, caller) for case in every(store.cases.list, **wanted))
-    return download(iter(lambda: b"".join(islice(lines, LARGEST_PAGE)), b""), "cases.csv", "text/csv")
-
-
-@router.get("/dashboard")
-def get_dashboard(period: Annotated[Period, Query()], _: Admin, store: Store) -> Dashboard:
-    """Counts, the backlog, and how often reviewers reject an audited accept."""
-    return store.dashboard(since=period.since)
+    chunks = iter(lambda: b"".join(islice(lines, LARGEST_PAGE)), b"")
+    return download(chain([BOM_UTF8], chunks), "cases.csv", "text/csv")  # without the mark, Excel garbles accents
 
 
 def _within_reach(filters: Filters, caller: Token) -> dict[str, Any]:

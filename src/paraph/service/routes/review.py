@@ -1,17 +1,31 @@
 """All that a reviewer can call. No route here returns a `Case`."""
 
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Annotated
+from dataclasses import dataclass, replace
+from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Query, Response
 from pydantic import Field
 
-from paraph.registry import MOST_CLAIMS, Action, Case, Conflict, NotFound, Registry, Role, Status, Token
-from paraph.service.blind import BlindCase, blind, version_of
-from paraph.service.context import DRAWING, Key, Reviewer, Store
+from paraph.registry import (
+    MOST_CLAIMS,
+    REJECT_REASONS,
+    Action,
+    Case,
+    Conflict,
+    NotFound,
+    QueueOrder,
+    Registry,
+    ReviewRules,
+    Role,
+    Status,
+    Token,
+)
+from paraph.service.blind import BlindCase, blind
+from paraph.service.case_evidence import case_evidence, viewable_image
+from paraph.service.context import DRAWING, Admin, Key, Reviewer, Store
 from paraph.service.downloads import described, download_original
-from paraph.service.evidence import Evidence, Sheet, case_evidence, draw_sheet, viewable_image
+from paraph.service.evidence import Evidence, Sheet, draw_sheet
 from paraph.service.forms import Fields
 
 router = APIRouter(prefix="/v1", tags=["Review"])
@@ -19,26 +33,57 @@ router = APIRouter(prefix="/v1", tags=["Review"])
 
 @dataclass(frozen=True)
 class Claim:
-    """`backlog` counts all the cases that wait for a person, these included."""
+    """`backlog` counts all the cases that wait for a person, these included. `reasons` are a rejection's, by code."""
 
     cases: tuple[BlindCase, ...]
     backlog: int
+    rules: ReviewRules
+    reasons: dict[str, str]
 
 
 class Act(Fields):
     action: Action = Field(description="`undo` takes back your own decision. `promote` makes a reference.")
     note: str = Field("", description="Why.")
+    reason: str | None = Field(None, description=f"With `reject`: one of {', '.join(REJECT_REASONS)}.")
+    signature: int | None = Field(None, description="With `promote`: which signature of several, from 1.")
     signer: str | None = Field(None, description="With `promote` on a joint account: whose signature it is.")
     version: str | None = Field(None, description="The case's `version`, as you saw it.")
     overrule: bool = Field(False, description="For an admin: decide although a person already has.")
+
+
+class Rules(Fields):
+    rejections: int | None = Field(None, description="How many people must agree to reject a case.")
+    distinct_groups: bool | None = Field(None, description="Whether each must be of another group.")
+    require_reason: bool | None = Field(None, description="For one person. Several always give one.")
+    order: QueueOrder | None = Field(None, description="What comes first: age or amount.")
 
 
 @router.post("/queue/claim")
 def claim_cases(
     caller: Reviewer, store: Store, count: Annotated[int, Query(ge=1, le=MOST_CLAIMS, description="How many.")] = 1
 ) -> Claim:
-    """Hold cases for ten minutes: those you hold already, and then the oldest free ones. Nobody else gets them."""
-    return Claim(tuple(map(blind, store.queue.claim(caller.name, count))), store.queue.backlog())
+    """Hold cases for ten minutes: those you hold already, and then the next free ones. Nobody else gets them."""
+    held = tuple(map(blind, store.queue.claim(caller.name, count)))
+    return Claim(held, store.queue.backlog(), store.reviews.rules(), REJECT_REASONS)
+
+
+@router.get("/queue/rules")
+def get_rules(_: Reviewer, store: Store) -> ReviewRules:
+    """How many people a rejection takes, and the queue's order."""
+    return store.reviews.rules()
+
+
+@router.get("/queue/reasons")
+async def get_reasons(_: Reviewer) -> dict[str, str]:
+    """The reasons for a rejection, by code."""
+    return REJECT_REASONS
+
+
+@router.put("/queue/rules")
+def set_rules(rules: Rules, _: Admin, store: Store) -> ReviewRules:
+    """Change the rules of review, from the next decision on. What is left out stays as it is."""
+    store.reviews.set_rules(replace(store.reviews.rules(), **rules.model_dump(exclude_none=True)))
+    return store.reviews.rules()
 
 
 @router.post("/queue/release", status_code=204)
@@ -52,22 +97,22 @@ def add_decision(case: int, act: Act, caller: Reviewer, store: Store, key: Key =
     """Add a person's decision or note to a case. Nothing is overwritten."""
     if act.overrule and caller.role != Role.ADMIN:
         raise HTTPException(403, "Only an admin may overrule a decision. Ask one, or undo your own.")
-    if act.version not in (version_of(_reviewable(store, case, caller)), None):
-        raise Conflict(f"Case {case} has changed since you saw it. Look at it again.")
-    reviews, by = store.reviews, caller.name
+    _reviewable(store, case, caller)
+    reviews = store.reviews
+    shared: dict[str, Any] = {"note": act.note, "by": caller.name, "version": act.version, "key": key}
     match act.action:
         case Action.UNDO:
-            return blind(reviews.undo(case, note=act.note, by=by, key=key))
+            return blind(reviews.undo(case, **shared))
         case Action.NOTE:
-            return blind(reviews.note(case, act.note, by=by, key=key))
+            return blind(reviews.note(case, **shared))
         case Action.PROMOTE:
-            return blind(reviews.promote(case, signer=act.signer, note=act.note, by=by, key=key))
-    return blind(reviews.decide(case, act.action, note=act.note, overrule=act.overrule, by=by, key=key))
+            return blind(reviews.promote(case, signer=act.signer, signature=act.signature, **shared))
+    return blind(reviews.decide(case, act.action, reason=act.reason, overrule=act.overrule, **shared))
 
 
 @router.get("/cases/{case}/evidence", dependencies=DRAWING)
 def get_evidence(case: int, caller: Reviewer, store: Store) -> Evidence:
-    """The pictures to compare: the signature, its stroke map, its page and the references."""
+    """The pictures to compare: each signature with its stroke map and page, and the references."""
     return case_evidence(store, _reviewable(store, case, caller))
 
 

@@ -13,9 +13,10 @@ from pydantic import Field
 from paraph.reasons import Reason
 from paraph.registry import USUAL_PAGE, Enrolment, Listing, NotFound, Registry, Signer, Tombstone, load_templates
 from paraph.reports.pictures import colour_strokes
+from paraph.service.case_evidence import active_profile
 from paraph.service.context import DRAWING, Admin, Scorers, Store
 from paraph.service.downloads import described, download, download_original
-from paraph.service.forms import Fields, PageSize, Place, file_name
+from paraph.service.forms import FOR_EACH, ZONE, Fields, PageOrBlank, PageSize, ZoneText, reference_images
 from paraph.service.uploads import UploadRoute
 
 CHUNK_BYTES = 1 << 20
@@ -24,9 +25,11 @@ router = APIRouter(prefix="/v1", tags=["Signers"])
 uploads = APIRouter(prefix="/v1", tags=["Signers"], route_class=UploadRoute)
 
 
-class References(Place):
+class References(Fields):
     signer: str = Field(description="The signer's ID, new or on file.")
-    image: list[UploadFile] = Field(description="Genuine signatures, or documents that hold one each.")
+    image: list[UploadFile] = Field(description="Genuine signatures, or cards and documents in one person's hand.")
+    page: list[PageOrBlank] = Field([], description=f"The page to read. {FOR_EACH}")
+    zone: list[ZoneText] = Field([], description=f"Where to look: {ZONE} {FOR_EACH}")
 
 
 @dataclass(frozen=True)
@@ -38,16 +41,20 @@ class CheckedSigner(Signer):
 
 class Search(Fields):
     prefix: str = Field("", description="Only IDs that start so.")
+    contains: str = Field("", description="Only IDs that hold these words, whatever their letter case and accents.")
     after: str | None = Field(None, description="The `next` of the page before.")
     limit: PageSize = USUAL_PAGE
 
 
 @uploads.post("/signers")
 def enrol(references: Annotated[References, File()], caller: Admin, workers: Scorers) -> Enrolment:
-    """Add references to a signer: all of them or, if one is unusable, none. Safe to repeat."""
-    files, names = [each.file.read() for each in references.image], list(map(file_name, references.image))
-    page, zone = references.page, references.sides
-    return workers.run(Registry.enroll, references.signer, files, names=names, page=page, zone=zone, by=caller.name)
+    """Add every specimen in the images to a signer's references: all of them or none. Safe to repeat.
+
+    An image with signatures by different people is refused. The answer's `places` then holds each one's page and
+    box, and a box works as a `zone`.
+    """
+    images = reference_images(references.image, references.page, references.zone)
+    return workers.run(Registry.enroll, references.signer, images, by=caller.name)
 
 
 @router.get("/signers")
@@ -61,7 +68,7 @@ def get_signer(signer: str, _: Admin, store: Store) -> CheckedSigner:
     """A signer and their references."""
     found, warnings = store.signers.get(signer), ()
     with suppress(NotFound):
-        warnings = store.profiles.get(tuple(each.id for each in found.active), store.templates).warnings
+        warnings = active_profile(store, signer).warnings
     return CheckedSigner(**vars(found), warnings=warnings)
 
 

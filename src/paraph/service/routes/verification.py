@@ -6,8 +6,8 @@ from pydantic import Field
 from paraph.errors import ParaphError
 from paraph.registry import Registry, Role
 from paraph.service.context import Key, Meters, Scorers, Submitter
-from paraph.service.forms import ONE_IMAGE, Place, file_name
-from paraph.service.unlogged import Against, Trial, Verification, compare, try_signature
+from paraph.service.forms import FOR_EACH, ONE_IMAGE, ZONE, PageOrBlank, Place, ZoneText, reference_images
+from paraph.service.stateless import Against, Trial, Verification, compare, try_signature
 from paraph.service.uploads import UploadRoute
 
 router = APIRouter(prefix="/v1", tags=["Verification"], route_class=UploadRoute, dependencies=ONE_IMAGE)
@@ -17,13 +17,19 @@ class Question(Place):
     image: UploadFile = Field(description="The questioned signature, or a document that holds it.")
     signer: list[str] = Field([], description="A signer on file. Repeat it for a joint account.")
     reference: list[UploadFile] = Field([], description="Genuine signatures, in place of `signer`.")
+    reference_page: list[PageOrBlank] = Field([], description=f"The references' page. {FOR_EACH}")
+    reference_zone: list[ZoneText] = Field([], description=f"Where to look in them: {ZONE} {FOR_EACH}")
 
     def check(self) -> None:
         if bool(self.signer) == bool(self.reference):
             raise ParaphError("Say whose signature this should be: send `signer`, or else `reference` files.")
 
     def against(self) -> Against:
-        return self.signer[0] if self.signer else [(file_name(each), each.file.read()) for each in self.reference]
+        return (
+            self.signer[0]
+            if self.signer
+            else reference_images(self.reference, self.reference_page, self.reference_zone)
+        )
 
 
 class Item(Question):
@@ -54,7 +60,7 @@ def verify(
             key=key,
             by=caller.name,
         )
-        answer = Verification(**vars(case.result), case=case.id, signer=case.signer)
+        answer = Verification(**vars(case.result), case=case.id, signer=case.signer, signed_by=case.signed_by)
     elif item.review or item.label:
         raise ParaphError("`review` and `label` belong to a logged case. Enrol the references, and send `signer`.")
     else:

@@ -8,9 +8,9 @@ const UNREACHABLE = [0, 502, 503, 504];
 const PATIENCE_MS = 20_000, PROBE_MS = 2_000;
 
 export class Refusal extends Error {
-  constructor(status, message) {
-    super(message);
-    this.status = status;
+  constructor(status, { detail = "The service cannot be reached. Check your connection.", places }) {
+    super(detail);
+    [this.status, this.places] = [status, places];
   }
 
   // Whether the same request may succeed later.
@@ -74,7 +74,7 @@ async function send(method, path, body, { key = crypto.randomUUID(), patient = b
     if (secret === token) report(answer.status === 401 ? "signed out" : UNREACHABLE.includes(answer.status) ? "offline" : "online");
     if (answer.ok) return answer;
     const problem = await json(answer).catch(() => ({}));
-    const refusal = new Refusal(answer.status, problem.detail ?? "The service cannot be reached. Check your connection.");
+    const refusal = new Refusal(answer.status, problem);
     if (!refusal.temporary || tries === RETRY_AFTER_MS.length || secret !== token) throw refusal;
     await pause(RETRY_AFTER_MS[tries]);
   }

@@ -64,3 +64,25 @@ export function every(milliseconds, action, signal) {
   const timer = setInterval(() => document.hidden || action(), milliseconds);
   signal.addEventListener("abort", () => clearInterval(timer));
 }
+
+// A column whose name ends in # holds numbers.
+export function table(columns, rows) {
+  const kind = (index) => ({ class: columns[index].endsWith("#") && "number" });
+  const head = h("tr", {}, columns.map((name, index) => h("th", kind(index), name.replace(/#$/, ""))));
+  const body = rows.map((cells) => h("tr", {}, cells.map((cell, index) => h("td", kind(index), cell))));
+  return h("div", { class: "table" }, h("table", {}, h("thead", {}, head), h("tbody", {}, body)));
+}
+
+export const labelled = (label, control) => h("label", { class: "field" }, h("span", {}, label), control);
+
+export function select(attributes, options, chosen) {
+  return h("select", attributes, Object.entries(options).map(([value, label]) => h("option", { value, selected: value === chosen }, label)));
+}
+
+// The form's values are given to `action`, by name.
+export function submitted(action) {
+  return (event) => {
+    event.preventDefault();
+    return action(Object.fromEntries(new FormData(event.target)));
+  };
+}

@@ -1,7 +1,8 @@
 // Take signatures by drop, by choice or by drawing.
 
 import { openDialog } from "./dialogs.js";
-import { button, h } from "./dom.js";
+import { button, fill, h } from "./dom.js";
+import { choosePlace } from "./place.js";
 
 const PAD = { width: 1200, height: 480, pen: 5 };
 
@@ -35,12 +36,49 @@ export function blobImage(blob, alt) {
   return h("img", { src, alt, onload: free, onerror: free });
 }
 
-// A browser cannot draw a TIFF or a PDF, and shows its name alone.
-export function fileTile(file, remove) {
-  const image = blobImage(file, "");
-  image.addEventListener("error", () => image.remove());
-  const cross = button("×", remove, { class: "quiet", "aria-label": `Remove ${file.name}` });
-  return h("div", { class: "tile file" }, image, h("span", {}, file.name), cross);
+// Files that wait to be sent. Each can be removed, or given a page and zone.
+export class PendingFiles {
+  entries = []; // of { file, page, zone }
+  element = h("div", { class: "files" });
+  #changed;
+
+  constructor(changed) {
+    this.#changed = changed;
+  }
+
+  add(files) {
+    this.set([...this.entries, ...files.map((file) => ({ file }))]);
+  }
+
+  set(entries) {
+    this.entries = entries;
+    fill(this.element, entries.map((entry) => this.#tile(entry)));
+    this.#changed();
+  }
+
+  // As a form's fields, under the names that the route has for the files, their pages and their zones.
+  fields(...names) {
+    const columns = ["file", "page", "zone"].map((key) => this.entries.map((entry) => entry[key] ?? ""));
+    return Object.fromEntries(names.map((name, index) => [name, columns[index]]));
+  }
+
+  async choosePlace(entry) {
+    const place = await choosePlace(entry.file);
+    if (place) this.set(this.entries.map((each) => (each === entry ? { file: entry.file, page: place.page, zone: place.zone } : each)));
+  }
+
+  // A browser cannot draw a TIFF or a PDF, and shows its name alone.
+  #tile(entry) {
+    const { name } = entry.file, image = blobImage(entry.file, "");
+    image.addEventListener("error", () => image.remove());
+    const remove = () => this.set(this.entries.filter((each) => each !== entry));
+    return h("div", { class: "tile file" },
+      image,
+      h("span", {}, name),
+      button(entry.zone ? "Zone set" : "Zone…", () => this.choosePlace(entry), { class: "link", "aria-label": `Zone in ${name}` }),
+      button("×", remove, { class: "quiet remove", "aria-label": `Remove ${name}` }),
+    );
+  }
 }
 
 let drawings = 0;

@@ -5,6 +5,7 @@ import { Refusal, get, onTokenChangedElsewhere, pause, storedToken, useToken } f
 import { button, fill, h, notes, notice } from "./dom.js";
 import { endTyping, pressByKey } from "./keys.js";
 import { Outbox, unsaved } from "./outbox.js";
+import { casesPage } from "./pages/cases.js";
 import { dashboardPage } from "./pages/dashboard.js";
 import { reviewPage } from "./pages/review.js";
 import { signersPage } from "./pages/signers.js";
@@ -14,6 +15,7 @@ import { tryPage } from "./pages/try.js";
 // and a `signal` that is aborted when the page is left.
 const PAGES = [
   { name: "Review", roles: ["admin", "reviewer"], show: reviewPage },
+  { name: "Cases", roles: ["admin"], show: casesPage },
   { name: "Dashboard", roles: ["admin"], show: dashboardPage },
   { name: "Signers", roles: ["admin"], show: signersPage },
   { name: "Try", roles: ["admin", "submitter"], show: tryPage },

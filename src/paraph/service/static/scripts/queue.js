@@ -11,6 +11,8 @@ export const identity = (item) => item && `${item.id} ${item.version}`;
 export class Queue {
   cases = []; // the first is the one to show
   backlog;
+  rules;
+  reasons; // for a rejection: their words, by code
   lost = false; // the first case is no longer theirs to decide
   current = false; // the service has answered since the last decision
   problem; // why it has not
@@ -110,7 +112,8 @@ export class Queue {
     return key;
   }
 
-  #take({ cases, backlog }) {
+  #take({ cases, backlog, rules, reasons }) {
+    [this.rules, this.reasons] = [rules, reasons];
     const held = new Map(cases.filter(({ id }) => !this.#moved.has(id)).map((each) => [identity(each), each]));
     const kept = this.cases.map((each) => (this.#moved.has(each.id) && !this.lost ? each : held.get(identity(each))));
     this.lost = this.cases.length > 0 && !kept[0];

@@ -1,11 +1,12 @@
-import { connection, get, save } from "../api.js";
+import { connection, get } from "../api.js";
+import { caseHeading } from "../case_heading.js";
 import { Comparison } from "../comparison.js";
-import { answerFrom, dialogButtons } from "../dialogs.js";
 import { button, every, fill, h, notice, singleClick } from "../dom.js";
 import { keyButton } from "../keys.js";
 import { NoteField } from "../note.js";
 import { Queue, identity } from "../queue.js";
-import { ACTS, ago, capital, counted, number } from "../words.js";
+import { askPromotion, askReason } from "../questions.js";
+import { ACTS, actInWords, capital, counted, number } from "../words.js";
 
 const GLANCE_MS = 250; // so that a key struck twice cannot decide a case unseen
 const RENEW_MS = 60_000, POLL_MS = 5_000;
@@ -66,21 +67,15 @@ export function reviewPage(root, visit) {
     setTimeout(() => Object.assign(turn, change) === shown && draw(), GLANCE_MS);
   }
 
-  function drawCase({ id, label, signers, submitted_at: time, status, warnings, reviews }) {
-    const download = button("Original file", () => save(`cases/${id}/image`), { class: "link" });
-    const unsent = outbox.waiting.filter(({ item, act }) => item === id && act.action === "note");
-    const remark = ({ reviewer, action, note }) => h("p", {}, h("strong", {}, reviewer), ` ${ACTS[action].past}`, note && `: ${note}`);
-    fill(
-      heading,
-      h("h1", {}, signers.join(" or ") || "No signer"),
-      status === "escalated" && h("span", { class: "chip review" }, "Second review"),
-      h("p", {}, [`Case ${id}`, label, ago(time)].filter(Boolean).join(" · "), " · ", download),
-      h("p", { class: "backlog" }, h("strong", {}, number(queue.backlog ?? 0)), " waiting"),
-    );
+  function drawCase(item) {
+    const { id, status, warnings, reviews } = item;
+    const unsent = outbox.waiting.filter((entry) => entry.item === id && entry.act.action === "note");
+    const backlog = h("p", { class: "backlog" }, h("strong", {}, number(queue.backlog ?? 0)), " waiting");
+    fill(heading, caseHeading(item, status === "escalated" && h("span", { class: "chip review" }, "Second review"), backlog));
     fill(
       remarks,
       warnings.map(({ message }) => h("p", { class: "warning" }, message)),
-      reviews.map(remark),
+      reviews.map((each) => h("p", {}, h("strong", {}, each.reviewer), " ", actInWords(each))),
       unsent.map(({ act }) => h("p", { class: "muted" }, `Not saved yet: ${act.note}`)),
     );
   }
@@ -116,6 +111,7 @@ export function reviewPage(root, visit) {
     fill(
       status,
       entry && (isUnsaved ? `Case ${entry.item.id}: ${entry.action}` : `Case ${entry.item.id} ${ACTS[entry.action].past}`),
+      entry?.action === "reject" && entry.status === "escalated" && ", if a colleague agrees",
       entry?.promoted && ", now a reference",
       waiting.length > 0 && h("b", {}, ` ${waiting.length} unsaved`),
     );
@@ -124,8 +120,12 @@ export function reviewPage(root, visit) {
     promote.hidden = promote.disabled = entry?.action !== "accept" || Boolean(entry.promoted);
   }
 
-  function decide(action) {
-    note.handTo((text) => queue.decide({ action, note: text }));
+  async function decide(action) {
+    const turn = shown, { rejections, require_reason: required } = queue.rules ?? {};
+    const asks = action === "reject" && (rejections > 1 || required);
+    const reason = asks ? await askReason(turn.item, queue.reasons) : undefined;
+    if (asks && (!reason || turn !== shown || queue.lost)) return;
+    note.handTo((text) => queue.decide({ action, reason, note: text }));
   }
 
   function saveNote() {
@@ -133,13 +133,8 @@ export function reviewPage(root, visit) {
   }
 
   async function offerPromotion(item) {
-    const { questioned } = await queue.evidence(item);
-    const signer = await answerFrom(`Make a reference of case ${item.id}?`, (answer) => [
-      questioned && h("img", { class: "specimen", src: questioned.picture, alt: "The accepted signature" }),
-      h("p", {}, "Later signatures will be compared with it. Do this only when you know who signed."),
-      dialogButtons(answer, item.signers.map((each) => button(`Add to ${each}`, () => answer(each), { class: "primary" }))),
-    ]);
-    if (signer) queue.add(item, { action: "promote", signer });
+    const choice = await askPromotion(item, (await queue.evidence(item)).signatures);
+    if (choice) queue.add(item, { action: "promote", ...choice });
   }
 
   // Only someone at work keeps their hold, so an abandoned tab frees its cases.

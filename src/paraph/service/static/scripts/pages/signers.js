@@ -1,102 +1,112 @@
-import { blob, erase, form, get, post, save } from "../api.js";
+import { blob, erase, form, get, post, save, withQuery } from "../api.js";
+import { cardForm } from "../card.js";
 import { confirmed } from "../dialogs.js";
-import { busy, button, fill, h, notes } from "../dom.js";
-import { blobImage, dropZone, fileTile } from "../files.js";
+import { Directory } from "../directory.js";
+import { busy, button, fill, h, labelled, notes, submitted } from "../dom.js";
+import { PendingFiles, blobImage, dropZone } from "../files.js";
+import { mayEnrol, signerPath } from "../signer_names.js";
 import { counted, day } from "../words.js";
 
-export function signersPage(root) {
-  const search = h("input", { type: "search", placeholder: "IDs that start with…", "aria-label": "Find a signer", oninput: () => list() });
-  const [names, detail] = [h("div", { class: "names" }), h("section")];
-  let chosen;
+export async function signersPage(root, { rest }) {
+  const directory = new Directory({ path: "signers", one: "a signer", filter: "contains", figure: (each) => inUse(each.references).length, open });
+  const detail = h("section");
 
-  async function list(after) {
-    const prefix = search.value.trim();
-    const { items, next } = await get("signers", { prefix, after });
-    if (prefix !== search.value.trim()) return;
-    const more = button("More", () => {
-      more.remove();
-      list(next);
-    }, { class: "link" });
-    const entries = items.map(({ id, references }) =>
-      button([h("span", {}, id), h("small", {}, inUse(references).length)], () => open(id), { value: id }));
-    const none = !after && !items.length && h("p", { class: "muted" }, "No signer was found.");
-    fill(names, after && [...names.children], entries, next && more, none);
-    if (detail.hasChildNodes()) mark(chosen);
-    else if (items.length) open(items[0].id);
-    else enrolNew();
-  }
-
-  function mark(id) {
-    chosen = id;
-    for (const each of names.querySelectorAll("[value]")) each.setAttribute("aria-pressed", each.value === id);
-  }
-
-  async function open(id, warnings = []) {
-    mark(id);
-    const { references, enrolled_at: since, warnings: standing } = await get(`signers/${encodeURIComponent(id)}`);
-    if (chosen !== id) return;
+  async function open(id, fresh = []) {
+    directory.choose(id);
+    const { references, enrolled_at: since, warnings } = await get(signerPath(id));
+    if (directory.chosen !== id) return;
     const change = async (reference, action) => {
       await post(`references/${reference.id}/${action}`);
-      await Promise.all([open(id), list()]);
+      await Promise.all([open(id), directory.load()]);
     };
+    const facts = `${counted(inUse(references).length, "reference")} in use · enrolled ${day(since)} · `;
     fill(
       detail,
       h("div", { class: "bar" },
-        h("div", {},
-          h("h1", {}, id),
-          h("p", { class: "muted" }, `${counted(inUse(references).length, "reference")} in use · enrolled ${day(since)}`),
-        ),
-        button("Export", () => save(`export/signers/${encodeURIComponent(id)}`, { name: `${id}.zip` })),
+        h("div", {}, h("h1", {}, id), h("p", { class: "muted" }, facts, h("a", { href: withQuery("#cases", { text: id }) }, "Cases"))),
+        button("Export", () => save(`export/${signerPath(id)}`, { name: `${id}.zip` })),
         button("Erase", () => eraseSigner(id), { class: "reject" }),
       ),
-      notes([...new Set([...warnings, ...standing].map((each) => each.message))]),
+      notes([...new Set([...fresh, ...warnings].map((each) => each.message))]),
       h("div", { class: "gallery" }, references.map((each) => referenceCard(each, change))),
-      dropZone("Drop genuine signatures here to add them", (files) => enrol(id, files)),
+      enrolmentForm("Drop genuine signatures here to add them", { id }),
     );
   }
 
-  async function enrol(id, files) {
-    const { signer, warnings } = await busy(detail, "Enrolling…", () => post("signers", form({ signer: id, image: files })));
-    await Promise.all([open(signer, warnings), list()]);
-    root.scrollIntoView();
+  // For a signer on file, files are enrolled as they are dropped, and wait here only if they are refused.
+  function enrolmentForm(label, { id, input }) {
+    const [problem, submit] = [h("div"), h("button", { class: "primary", hidden: true }, "Enrol")];
+    const files = new PendingFiles(() => {
+      fill(problem);
+      submit.hidden = !files.entries.length;
+    });
+    async function enrol() {
+      if (!files.entries.length || (input && !(await mayEnrol(input.value)))) return;
+      const fields = { signer: id ?? input.value, ...files.fields("image", "page", "zone") };
+      try {
+        const { signer, warnings } = await busy(element, "Enrolling…", () => post("signers", form(fields)));
+        await Promise.all([open(signer, warnings), directory.load()]);
+        root.scrollIntoView();
+      } catch (error) {
+        const refused = files.entries.find(({ file }) => error.message.startsWith(`${file.name} `));
+        const remedies = refused && h("div", { class: "row" },
+          button("Choose or draw a zone", () => files.choosePlace(refused)),
+          error.places && button("Give each box to a person", () => showCard(refused.file)),
+        );
+        fill(problem, notes([error.message]), remedies).scrollIntoView({ block: "nearest" });
+      }
+    }
+    const take = (added) => {
+      files.add(added);
+      if (id) enrol();
+    };
+    const element = h("form", { class: "stack", onsubmit: submitted(enrol) },
+      input && [h("h1", {}, "New signer"), labelled("Signer’s ID", input)],
+      dropZone(label, take, { drawing: Boolean(input) }),
+      files.element,
+      problem,
+      submit,
+    );
+    return element;
+  }
+
+  function show(...content) {
+    directory.choose(undefined);
+    fill(detail, content);
   }
 
   function enrolNew() {
-    const [id, tiles] = [h("input", { required: true, maxlength: 200 }), h("div", { class: "files" })];
-    const submit = h("button", { class: "primary", disabled: true }, "Enrol");
-    let files = [];
-    const hold = (wanted) => {
-      [files, submit.disabled] = [wanted, !wanted.length];
-      fill(tiles, files.map((file) => fileTile(file, () => hold(files.filter((each) => each !== file)))));
-    };
-    const onsubmit = async (event) => {
-      event.preventDefault();
-      // Only the service knows which IDs are the same.
-      const taken = await get(`signers/${encodeURIComponent(id.value)}`).catch((error) => error.status === 404 ? null : Promise.reject(error));
-      if (taken && !(await confirmed(`${taken.id} is already on file`, "Is this the same person?", "Add to their references"))) return;
-      await enrol(id.value, files);
-    };
-    mark(undefined);
-    fill(detail, h("form", { onsubmit },
-      h("h1", {}, "New signer"),
-      h("label", {}, "Signer’s ID", id),
-      dropZone("Drop five or more genuine signatures here", (added) => hold([...files, ...added]), { drawing: true }),
-      tiles,
-      submit,
-    ));
-    id.focus();
+    const input = h("input", { required: true, maxlength: 200 });
+    show(enrolmentForm("Drop five or more genuine signatures here", { input }));
+    input.focus();
+  }
+
+  function askForCard() {
+    const zone = dropZone("Drop a signature card, or any page that people have signed", ([file]) => showCard(file), { multiple: false });
+    show(h("div", { class: "stack" }, h("h1", {}, "Enrol from a card"), zone));
+  }
+
+  function showCard(file) {
+    show(cardForm(file, () => directory.load()));
   }
 
   async function eraseSigner(id) {
     const text = "Their references, cases and images are destroyed. This cannot be undone.";
     if (!(await confirmed(`Erase ${id}?`, text, "Erase for good", "reject"))) return;
-    await erase(`signers/${encodeURIComponent(id)}`);
-    fill(detail);
-    await list();
+    await busy(detail, "Erasing…", () => erase(signerPath(id)));
+    show();
+    await start();
   }
 
-  fill(root, h("aside", {}, button("New signer", enrolNew, { class: "primary" }), search, names), detail);
-  list();
+  async function start(wanted) {
+    const first = await directory.load();
+    if (detail.hasChildNodes() || directory.chosen) return;
+    await (wanted || first ? open(wanted || first) : enrolNew());
+  }
+
+  root.classList.add("directory");
+  fill(root, h("aside", { class: "stack" }, button("New signer", enrolNew, { class: "primary" }), button("From a card", askForCard), directory.elements), detail);
+  await start(decodeURIComponent(rest));
 }
 
 const inUse = (references) => references.filter((each) => !each.retired_at);

@@ -1,55 +1,64 @@
-import { form, get, post } from "../api.js";
+import { form, post } from "../api.js";
 import { Comparison, loadedEvidence } from "../comparison.js";
-import { fill, h, latestOnly, notes } from "../dom.js";
-import { dropZone, fileTile } from "../files.js";
-import { capital } from "../words.js";
+import { button, fill, h, latestOnly, notes } from "../dom.js";
+import { PendingFiles, dropZone } from "../files.js";
+import { scale, signatureTable, verdict } from "../findings.js";
+import { signerInput } from "../signer_names.js";
 
 export function tryPage(root, { caller }) {
-  const given = { image: [], reference: [] };
-  const tiles = { image: h("div", { class: "files" }), reference: h("div", { class: "files" }) };
-  const [answer, comparison, known] = [h("div"), new Comparison(), h("datalist", { id: "known" })];
-  const signer = h("input", { list: "known", placeholder: "or a signer on file", "aria-label": "Signer", oninput: retype, onchange: compare });
-  const [latestAnswer, latestNames] = [latestOnly(), latestOnly()];
+  const [questioned, references] = [new PendingFiles(compare), new PendingFiles(compare)];
+  const [answer, comparison, latest] = [h("div", { class: "stack" }), new Comparison(), latestOnly()];
+  const onchange = () => retyped && compare();
+  const [signer, known] = signerInput({ placeholder: "or a signer on file", "aria-label": "Signer", oninput: retype, onchange });
+  let retyped = false;
 
   // An answer is about the name that stood there. The references are only set aside.
   function retype() {
-    latestAnswer(Promise.resolve());
-    fill(answer);
-    tiles.reference.classList.toggle("unused", Boolean(signer.value));
+    retyped = true;
+    show(async () => {});
     if (!signer.value) compare();
-    suggest();
   }
 
-  async function suggest() {
-    const { items } = await latestNames(get("signers", { prefix: signer.value.trim(), limit: 20 }));
-    fill(known, items.map(({ id }) => h("option", { value: id })));
+  function addReferences(files) {
+    signer.value = "";
+    references.add(files);
   }
 
-  function hold(field, files) {
-    given[field] = files;
-    if (field === "reference" && files.length) signer.value = "";
-    tiles.reference.classList.toggle("unused", Boolean(signer.value));
-    fill(tiles[field], files.map((file) => fileTile(file, () => hold(field, files.filter((each) => each !== file)))));
-    compare();
-  }
-
-  async function ask() {
-    if (!given.image.length || !(given.reference.length || signer.value)) return undefined;
-    fill(answer, h("p", { class: "muted" }, "Comparing…"));
-    const trial = await post("explain", form({ image: given.image, ...(signer.value ? { signer: signer.value } : given) }));
-    return { ...trial, evidence: await loadedEvidence(trial.evidence) };
-  }
-
-  async function compare() {
+  // `ask` resolves to a function that draws the answer. Only the latest one is called.
+  async function show(ask) {
+    references.element.classList.toggle("unused", Boolean(signer.value));
+    fill(answer, h("p", { class: "progress" }, h("progress"), "Comparing…"));
     try {
-      const trial = await latestAnswer(ask());
-      if (!trial) return fill(answer);
-      comparison.show(trial.evidence);
-      fill(answer, verdict(trial), notes(trial.result.warnings.map((each) => each.message)), comparison.element, scale(trial));
+      const draw = await latest(ask());
+      fill(answer, draw?.());
     } catch (error) {
-      fill(answer, notes([error.message]));
+      const refused = references.entries.find(({ file }) => error.message.startsWith(`${file.name} `));
+      fill(answer, notes([error.message]), refused ? zoneButton(references, refused) : zoneAdvice([error]));
     }
   }
+
+  function compare() {
+    retyped = false;
+    show(async () => {
+      if (!questioned.entries.length || !(references.entries.length || signer.value)) return undefined;
+      const against = signer.value ? { signer: signer.value } : references.fields("reference", "reference_page", "reference_zone");
+      const { result, headline, standing, evidence } = await post("explain", form({ ...questioned.fields("image", "page", "zone"), ...against }));
+      const loaded = await loadedEvidence(evidence);
+      return () => {
+        comparison.show(loaded);
+        return [
+          verdict(result, headline, standing, zoneAdvice(result.reasons)),
+          notes(result.warnings.map((each) => each.message)),
+          signatureTable(result),
+          comparison.element,
+          scale(standing),
+        ];
+      };
+    });
+  }
+
+  const zoneButton = (files, entry) => button("Choose or draw a zone", () => files.choosePlace(entry));
+  const zoneAdvice = (reasons) => reasons.some(({ message }) => /\bzone\b/.test(message)) && zoneButton(questioned, questioned.entries[0]);
 
   const options = { drawing: true };
   fill(
@@ -58,30 +67,15 @@ export function tryPage(root, { caller }) {
     h("div", { class: "halves" },
       h("section", { class: "panel", id: "questioned" },
         h("div", { class: "bar" }, h("h2", {}, "Questioned")),
-        dropZone("Drop a signature or a document", ([file]) => hold("image", [file]), { ...options, multiple: false }),
-        tiles.image,
+        dropZone("Drop a signature or a document", ([file]) => questioned.set([{ file }]), { ...options, multiple: false }),
+        questioned.element,
       ),
       h("section", { class: "panel", id: "references" },
         h("div", { class: "bar" }, h("h2", {}, "References"), caller.role === "admin" && [signer, known]),
-        dropZone("Drop genuine signatures", (files) => hold("reference", [...given.reference, ...files]), options),
-        tiles.reference,
+        dropZone("Drop genuine signatures", addReferences, options),
+        references.element,
       ),
     ),
     answer,
-  );
-  if (caller.role === "admin") suggest();
-}
-
-function verdict({ result: { decision, reasons }, headline, standing }) {
-  return h("section", { class: `verdict ${decision}` },
-    h("div", {}, h("h2", {}, h("strong", {}, capital(decision)), " ", headline), reasons.map(({ message }) => h("p", {}, message))),
-    standing && h("div", {}, h("h2", {}, h("span", { class: "muted" }, "Score "), h("b", {}, standing.text)), h("small", {}, standing.meaning)),
-  );
-}
-
-function scale({ standing }) {
-  return standing && h("figure", { class: "panel scale" },
-    h("img", { src: standing.scale, alt: `Where the score ${standing.text} lies` }),
-    h("figcaption", {}, "Full dots are genuine signatures and rings skilled forgeries, each 1 in 100 of the calibration’s trials."),
   );
 }

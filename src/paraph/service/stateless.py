@@ -3,30 +3,32 @@
 import base64
 from dataclasses import dataclass
 
+from paraph.decision.calibration import Level
 from paraph.decision.result import Result
 from paraph.ink.zone import Zone
 from paraph.profile import Profile
-from paraph.reasons import Reason
+from paraph.references import ReferenceImage
 from paraph.registry import Registry
 from paraph.reports.scale import score_scale
 from paraph.reports.verification import HEADLINES
 from paraph.reports.wording import score_meaning, shown_score
-from paraph.service.evidence import MOST_SHOWN, Evidence, draw_evidence
-from paraph.verifier import Explanation
+from paraph.service.case_evidence import active_profile
+from paraph.service.evidence import Compared, Evidence, draw_evidence
 
-Against = str | list[tuple[str, bytes]]  # a signer on file, or references with their names
+Against = str | list[ReferenceImage]  # a signer on file, or the references themselves
 
 
 @dataclass(frozen=True)
 class Verification(Result):
     """`score` is the log10 likelihood ratio of genuine against skilled forgery, or null if unusable.
 
-    `case` is the number in the log, and `signer` the best match. `warnings` concern references in the request.
+    `case` is the number in the log, `signer` the best match, and `signed_by` all who matched. `warnings`
+    concern references in the request.
     """
 
     case: int | None = None
     signer: str | None = None
-    warnings: tuple[Reason, ...] = ()
+    signed_by: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -57,24 +59,20 @@ def compare(registry: Registry, image: bytes, against: Against, page: int | None
 def try_signature(registry: Registry, image: bytes, against: Against, page: int | None, zone: Zone | None) -> Trial:
     profile = _profile(registry, against)
     explanation = registry.verifier.explain(image, profile, page=page, zone=zone)
-    references = list(zip(profile.names, profile.references, strict=True))[-MOST_SHOWN:]
+    signatures = [Compared(each, "") for each in explanation.signatures]
     return Trial(
         Verification(**vars(explanation.result) | {"warnings": profile.warnings}),
         HEADLINES[explanation.result.decision],
-        _standing(explanation),
-        draw_evidence(image, page, explanation, references),
+        standing(explanation.result, explanation.level),
+        draw_evidence(image, page, signatures, {"": profile}),
     )
 
 
 def _profile(registry: Registry, against: Against) -> Profile:
-    if isinstance(against, str):
-        ids = tuple(each.id for each in registry.signers.get(against).active)
-        return registry.profiles.get(ids, registry.templates)
-    return registry.verifier.enroll([image for _, image in against], names=[name for name, _ in against])
+    return active_profile(registry, against) if isinstance(against, str) else registry.verifier.enroll(against)
 
 
-def _standing(explanation: Explanation) -> Standing | None:
-    result, level = explanation.result, explanation.level
+def standing(result: Result, level: Level) -> Standing | None:
     if result.score is None:
         return None
     # As an image, the drawing inherits no typeface from the page.
