@@ -1,7 +1,7 @@
 """Signatures against one profile: compare, score, check for a copy, decide."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from paraph.decision import rules
 from paraph.decision.calibration import Level
@@ -72,6 +72,5 @@ def _compare(
     if first.tilt:
         straight, second = second_look(first.tilt)
         if second.net > first.net:
-            # Copies are recognised as they were scanned.
-            return replace(straight, fingerprint=template.fingerprint), second, []
+            return straight, second, []
     return template, first, [rules.ABSTAINED] if first.abstains else []

@@ -4,12 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
+from paraph.decision.copies import CERTAIN, LIKELY, find_copy
 from paraph.decision.policy import Policy
 from paraph.errors import ParaphError
 from paraph.hands import PEERS, sort_by_hand
-from paraph.ink.fingerprint import COPY_LIKENESS
 from paraph.methods import Features
 from paraph.model import Model
 from paraph.reasons import Reason
@@ -38,7 +36,7 @@ class Profile:
         flaws = [
             Reason(flaw.code, f"{name}: {flaw}")
             for name, template in zip(self.names, self.references, strict=True)
-            for flaw in template.ink.flaws
+            for flaw in template.flaws
         ]
         return (*self.left_out, *flaws, *(Reason("odd_reference", message) for message in self._oddities()))
 
@@ -69,7 +67,7 @@ def build_profile(model: Model, images: Iterable[Specimens]) -> Profile:
     for specimens in images:
         left_out += specimens.warnings
         for template, name in zip(specimens.templates, specimens.names, strict=True):
-            if (original := original_of(template, kept)) is not None:
+            if (original := original_of(template, kept, CERTAIN)) is not None:
                 left_out.append(Reason("duplicate_reference", f"{name} repeats {names[original]}, and counts once."))
             else:
                 kept.append(template)
@@ -84,7 +82,7 @@ def check_count(references: int) -> None:
         raise ParaphError(f"A signer needs from 1 to {MOST_REFERENCES} references, not {references}.")
 
 
-def original_of(template: Template, others: Sequence[Template]) -> int | None:
+def original_of(template: Template, others: Sequence[Template], min_evidence: float = LIKELY) -> int | None:
     """The index of the one among `others` that `template` is a copy of."""
-    likeness = [template.fingerprint @ other.fingerprint for other in others]
-    return int(np.argmax(likeness)) if max(likeness, default=0) >= COPY_LIKENESS else None
+    copy = find_copy(template.centre_line, [other.centre_line for other in others], min_evidence)
+    return copy.index if copy else None

@@ -44,7 +44,7 @@ class Specimens:
 def of_one_hand(model: Model, templates: Sequence[Template], name: str) -> Specimens:
     """The signatures of the document `name`, or `SeveralHands` if they may be different people's."""
     if len(templates) == 1:
-        if ONE_OF_SEVERAL in templates[0].ink.flaws:
+        if ONE_OF_SEVERAL in templates[0].flaws:
             raise _refusal(templates, f"{name} cannot be a reference: it is one of several signatures in its document")
         return Specimens(tuple(templates), (name,))
     hands = sort_by_hand(model, templates)
