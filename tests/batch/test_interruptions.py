@@ -148,3 +148,38 @@ def test_a_scheduler_address_that_makes_no_sense_is_named(registry, sheet, tmp_p
     pytest.importorskip("distributed")
     with pytest.raises(ParaphError, match="No Dask scheduler answers at nonsense://"):
         run_batch(registry, sheet([]), tmp_path / "results.csv", scheduler="nonsense://")
+
+
+KILLED_AT_A_COMMIT = """
+import itertools, os, signal, sys, paraph, paraph.batch, sqlalchemy
+store, folder, rate = sys.argv[1:]
+verifier, commit = paraph.Verifier(policy=paraph.Policy(float(rate))), sqlalchemy.Connection.commit
+verifier.extract_all(folder + "/warm.png")
+for fatal in itertools.count():
+    if not os.fork():
+        moments = itertools.count()
+        def die_or_commit(connection):
+            next(moments) == fatal and os.kill(os.getpid(), signal.SIGKILL)
+            commit(connection)
+            next(moments) == fatal and os.kill(os.getpid(), signal.SIGKILL)
+        sqlalchemy.Connection.commit = die_or_commit
+        paraph.batch.scorers.ThisMachine.largest_chunk = 1
+        registry = paraph.Registry(store, verifier, audit_share=0)
+        paraph.batch.run_batch(registry, folder + "/cases.csv", folder + "/results.csv", workers=0)
+        os._exit(0)
+    if (status := os.wait()[1]) != signal.SIGKILL:
+        sys.exit(status or fatal < 4)
+"""
+
+
+def test_a_kill_before_or_after_any_commit_leaves_each_item_one_case(
+    registry, store, sheet, results, signature, tmp_path
+):
+    """Each run dies a little further on, first with new items and then with a policy that scores them again."""
+    (tmp_path / "warm.png").write_bytes(signature(1, 1).read_bytes())
+    sheet([(each, "ann", signature(1, each)) for each in (4, 5, 6, 7, 8, 8)])
+    for history, rate in enumerate(["0.5", "0.4"]):
+        subprocess.run([sys.executable, "-c", KILLED_AT_A_COMMIT, store, tmp_path, rate], check=True, timeout=300)
+        log = registry.cases.list().items
+        assert [row["case"] for row in results()] == [str(case.id) for case in log] == [*"123456"]
+        assert [(case.outcome, len(case.history)) for case in log] == [("accept", history)] * 5 + [(None, history)]

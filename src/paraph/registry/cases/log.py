@@ -20,7 +20,7 @@ from paraph.registry.errors import Conflict
 from paraph.registry.paging import in_steps
 from paraph.registry.records import Case, Status, plain
 from paraph.registry.storage import originals, schema
-from paraph.registry.storage.rows import cases_of, review_row
+from paraph.registry.storage.rows import cases_of, review_row, revision_row
 from paraph.registry.storage.schema import case_signers, cases
 
 ERASED = Reason("unknown_signer", "A signer was erased while the case was being scored.")
@@ -204,8 +204,7 @@ def _row(case: Case, asked: Submission) -> dict[str, Any]:
 def _supersede(connection: Connection, old: Case, case: Case, row: dict[str, Any]) -> None:
     # Whoever holds the case was shown what it no longer says.
     connection.execute(update(cases).where(cases.c.id == case.id), row | {"claimed_by": None, "claimed_until": None})
-    revision = {"case_id": case.id, "image": old.image, "record": case.history[-1].to_json()}
-    connection.execute(insert(schema.revisions), revision)
+    connection.execute(insert(schema.revisions), revision_row(case.id, case.history[-1]))
     for entry in case.reviews[len(old.reviews) :]:
         connection.execute(insert(schema.reviews), review_row(case.id, entry))
     connection.execute(delete(case_signers).where(case_signers.c.case_id == case.id))

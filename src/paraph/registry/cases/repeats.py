@@ -108,6 +108,7 @@ def keep_file_digests(connection: Connection, doomed: Iterable[tuple[Case, str |
     wanted = {
         (digest, case.id)
         for case, content in doomed
+        if not case.superseded_by
         for digest in _file_digests(content, [each.page for each in case.signatures] or [case.page or 1], case.signers)
     }
     held = _holders(connection, {digest for digest, _ in wanted})

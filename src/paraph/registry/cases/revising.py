@@ -30,10 +30,14 @@ def lasting_doubts(old: Case, same_file: bool) -> list[Reason]:
     return [reason for reason in old.reasons if reason.code in codes]
 
 
+def revision_of(case: Case, by: str) -> Revision:
+    shared = {each.name: getattr(case, each.name) for each in fields(Revision) if hasattr(case, each.name)}
+    return Revision(replaced_at=now(), replaced_by=by, **shared)
+
+
 def revised(old: Case, new: Case, asked: Submission, same_file: bool) -> Case:
     """`new` is the case that the item would get if it came for the first time."""
-    shared = {each.name: getattr(old, each.name) for each in fields(Revision) if hasattr(old, each.name)}
-    history = (*old.history, Revision(replaced_at=now(), replaced_by=asked.by, **shared))
+    history = (*old.history, revision_of(old, asked.by))
     new = replace(new, submitted_at=old.submitted_at, submitted_by=old.submitted_by, batch=old.batch)
     new = replace(new, reviews=old.reviews, history=history)
     if not (decisions := standing(old.reviews)):

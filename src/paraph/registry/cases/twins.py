@@ -3,11 +3,14 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from sqlalchemy import Connection, Row, exists, select, update
+from sqlalchemy import Connection, Row, delete, exists, insert, select, update
 
 from paraph.decision.result import Decision
+from paraph.registry.cases.queue import UNCLAIMED
+from paraph.registry.cases.revising import revision_of
 from paraph.registry.records import Action, Status
-from paraph.registry.storage.schema import cases, now, reviews
+from paraph.registry.storage.rows import load_cases, revision_row
+from paraph.registry.storage.schema import cases, now, presentations, reviews, revisions
 
 _BY_A_PERSON = exists().where(reviews.c.case_id == cases.c.id, reviews.c.action.in_([Action.ACCEPT, Action.REJECT]))
 
@@ -21,9 +24,19 @@ def merge(connection: Connection, batch: int) -> None:
         for twins in _items(list(namesakes)):
             kept = max(twins, key=_precedence)
             if others := [row.id for row in twins if row is not kept]:
-                closed = {"status": Status.CLOSED, "outcome": None, "closed_at": now(), "superseded_by": kept.id}
-                free = {"escalated_by": None, "claimed_by": None, "claimed_until": None}
-                connection.execute(update(cases).where(cases.c.id.in_(others)).values(closed | free))
+                _supersede(connection, others, kept.id)
+
+
+def _supersede(connection: Connection, twins: Sequence[int], kept: int) -> None:
+    """Their results join the history of the case that is kept, and their signatures no longer count as seen."""
+    history = [
+        revision_of(case, case.submitted_by)
+        for case in load_cases(connection, select(cases).where(cases.c.id.in_(twins)).order_by(cases.c.id))
+    ]
+    connection.execute(insert(revisions), [revision_row(kept, each) for each in history])
+    closed = {"status": Status.CLOSED, "outcome": None, "closed_at": now(), "superseded_by": kept, "escalated_by": None}
+    connection.execute(update(cases).where(cases.c.id.in_(twins)).values(closed | UNCLAIMED))
+    connection.execute(delete(presentations).where(presentations.c.case_id.in_(twins)))
 
 
 def _items(namesakes: Sequence[Row]) -> Iterator[list[Row]]:

@@ -51,6 +51,10 @@ def review_row(case: int, entry: Review) -> dict[str, Any]:
     return row
 
 
+def revision_row(case: int, revision: Revision) -> dict[str, Any]:
+    return {"case_id": case, "image": revision.image, "record": revision.to_json()}
+
+
 def load_case(connection: Connection, number: int) -> Case:
     return cases_of(connection, [numbered(connection, schema.cases, number, "case")])[0]
 
