@@ -36,7 +36,7 @@ from paraph.registry.signers.pinning import templates_at
 from paraph.registry.signers.profiles import MOST_TEMPLATES, Profiles, load_templates
 from paraph.registry.signers.templates import Material, TemplateSource
 from paraph.registry.storage.backup import back_up
-from paraph.registry.storage.originals import Original, read_original, suffix_of
+from paraph.registry.storage.originals import Original, original_of, read_original, suffix_of
 from paraph.registry.text import (
     LONGEST_NAME,
     account_id,
@@ -119,6 +119,7 @@ __all__ = [
     "load_templates",
     "log_cases",
     "optional_name",
+    "original_of",
     "permitted_signers",
     "place_mark",
     "place_of",

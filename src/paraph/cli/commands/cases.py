@@ -51,12 +51,21 @@ def show(store: "Registry", case: int, as_json: bool) -> None:
 
 
 @cases.command(params=[*FILTERS])
-@options.out("FILE.csv", "The file to write.")
+@options.out("FILE", "The file to write: CSV, or X9 with --returns.")
+@click.option("--returns", type=options.FILE, metavar="CASH_LETTER", help="Write its rejected cheques as an X9 file.")
 @with_store
-def export(store: "Registry", out: Path, as_json: bool, **filters: Any) -> None:
+def export(store: "Registry", out: Path, returns: Path | None, as_json: bool, **filters: Any) -> None:
     """Save one row for each item, with the outcome that stands after review."""
     from paraph.registry import case_table
+    from paraph.x9 import CASH_LETTER_SUFFIXES
 
+    if returns:
+        if any(filters.values()):
+            raise ParaphError("--returns takes no filter: it writes every rejected cheque of that cash letter.")
+        _write_returns(store, returns, out, as_json)
+        return
+    if out.suffix.lower() in CASH_LETTER_SUFFIXES:
+        raise ParaphError("For an X9 return file, add --returns and the cash letter. For a table, name a .csv file.")
     if filters["batch"] and filters["batch"].resolve() == out.resolve():
         raise ParaphError(f"The export would replace the batch {out}. Name another file to write.")
     listed = _filtered(store, **filters)
@@ -141,6 +150,18 @@ def purge(store: "Registry", older_than: int, include_waiting: bool, yes: bool, 
     confirm(f"Destroy the cases older than {older_than} days?", yes)
     count = store.purge(timedelta(days=older_than), include_waiting=include_waiting)
     print(json.dumps({"purged": count}) if as_json else f"Cases purged: {count}.")
+
+
+def _write_returns(store: "Registry", cash_letter: Path, out: Path, as_json: bool) -> None:
+    from paraph.batch.x9 import write_returns
+
+    done = write_returns(store, cash_letter, out)
+    if as_json:
+        print(done.to_json())
+        return
+    print(f"Wrote {out}. Cheques returned: {done.returned}, for {done.amount:,} in all.")
+    if done.waiting or done.unlogged:
+        print(f"Not in it: {done.waiting} that still wait for a person, and {done.unlogged} that are not in the log.")
 
 
 def _filtered(store: "Registry", batch: Path | None, since: datetime | None, **filters: Any) -> "Iterator[Case]":
