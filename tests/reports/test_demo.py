@@ -7,6 +7,7 @@ from paraph.demo import run_demo
 def test_the_demo_tells_its_exhibits_apart_and_can_run_again(cli, tmp_path):
     done = cli("demo")
     assert done.returncode == 0, done.stderr
+    assert len((tmp_path / "paraph-demo/day/results.csv").read_text().splitlines()) == 1 + 20
 
     tour = run_demo(tmp_path / "paraph-demo")
 

@@ -47,7 +47,9 @@ def batch(
         raise ParaphError(f"The results would replace {form}. Name another file to write.")
     source = open_source(cases.absolute(), account_pattern)
     with Registry(registry, verifier, create=False, audit_share=audit) as store:
-        summary = run_batch(store, cases, out, source=source, form=form and Form.read(form), progress=True, **how)
+        summary = run_batch(
+            store, cases, out, source=source, form=Form.read(form) if form else None, progress=True, **how
+        )
     if as_json:
         print(summary.to_json())
         return

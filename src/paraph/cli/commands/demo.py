@@ -27,6 +27,22 @@ def demo(out: Path, serve: bool, port: int) -> None:
         _serve(out, Address(port=port))
     else:
         _print(run_demo(out))
+        _clear(out / "day")
+        print("\nTo review such a day on the page:\n  paraph demo --serve")
+
+
+def _clear(folder: Path) -> None:
+    from paraph.demo_day import RESULTS, clear_day, write_day
+    from paraph.registry import Registry
+    from paraph.synthesis.cash_letter import CASH_LETTER, TRUTH
+
+    print("\nClearing a bank's X9 cash letter of generated cheques, a quarter of them faulty.", flush=True)
+    write_day(folder)
+    with Registry(folder / "paraph.db", audit_share=0) as registry:
+        done = clear_day(registry, folder)
+    accepted, path = done.decisions["accept"], folder / CASH_LETTER
+    print(f"Of the {done.rows} in {path}, {accepted} were accepted and {done.waiting} wait for a person.")
+    print(f"Compare {folder / RESULTS} with the truth in {folder / TRUTH}.")
 
 
 def _serve(folder: Path, address: Address) -> None:
@@ -67,4 +83,3 @@ def _print(tour: "Demo") -> None:
         print(f"  {each.report.resolve().as_uri()}")
     command = ["paraph", "verify", str(tour.exhibits[0].image), "--reference", str(tour.references[0].parent)]
     print(f"\nThen put your own scans in place of these:\n  {shlex.join(command)}")
-    print("\nOr see a day's work on the review page:\n  paraph demo --serve")
