@@ -15,4 +15,7 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[str | Text]], *,
         table.add_column(column, justify="right" if index in right else "left", overflow="fold")
     for row in rows:
         table.add_row(*row)
-    Console(markup=False, emoji=False, highlight=False).print(table)
+    console = Console(markup=False, emoji=False, highlight=False)
+    with console.capture() as text:
+        console.print(table)
+    print(text.get(), end="")  # Rich itself would answer a closed pipe by exiting with 1
