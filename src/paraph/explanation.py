@@ -1,6 +1,6 @@
 """A result with the evidence that reports and the review page show."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,6 +37,11 @@ class Explanation:
     match_map: NDArray[np.float32] | None
     copied: int | None = None
     signatures: tuple[SignatureEvidence, ...] = ()
+
+    def about(self, index: int) -> "Explanation":
+        """The same, with one of `signatures` in the place of the best."""
+        chosen = self.signatures[index]
+        return replace(self, questioned=chosen.template, match_map=chosen.match_map, copied=chosen.copied)
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,14 +3,13 @@
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 
 from paraph.decision.rules import ONE_OF_SEVERAL
 from paraph.errors import ParaphError, SeveralHands
 from paraph.hands import sort_by_hand
-from paraph.images import ImageSource
+from paraph.images import ImageSource, path_of
 from paraph.images.folders import images_at
 from paraph.ink.zone import ZoneLike
 from paraph.model import Model
@@ -92,14 +91,13 @@ def check_names(names: Sequence[str], count: int) -> None:
 def _unfolded(image: object) -> list:
     if isinstance(image, ReferenceImage):
         return [replace(image, image=each) for each in _unfolded(image.image)]
-    # Unlike `Path.is_dir`, this takes an empty name for no folder, and does not raise for a long one.
-    return images_at([Path(image)]) if isinstance(image, str | os.PathLike) and os.path.isdir(image) else [image]  # noqa: PTH112
+    # An empty name would pass for the current folder.
+    path = path_of(image) if isinstance(image, str | os.PathLike) and image != "" else None
+    return images_at([path]) if path and path.is_dir() else [image]
 
 
 def _name(image: object, number: int) -> str:
-    """A string that names no file may be the image itself, as a data URL is, and stays out of messages."""
-    is_file = isinstance(image, str | os.PathLike) and os.path.lexists(image)
-    return os.fspath(image) if is_file else f"reference {number}"  # type: ignore[call-overload]
+    return os.fspath(image) if isinstance(image, str | os.PathLike) and path_of(image) else f"reference {number}"
 
 
 def _refusal(templates: Sequence[Template], finding: str) -> SeveralHands:

@@ -121,16 +121,16 @@ class Verifier:
         """Verify, and keep the evidence."""
         result, judgements = self._judge(questioned, profile, page, zone, policy)
         level, match_map = self.model.calibration.level(result.references), self.model.method.match_map
-        if not judgements:
-            return Explanation(result, None, profile, level, None)
         signatures = tuple(
             SignatureEvidence(
                 each.template, match_map(each.template.ink, each.template.features, profile.enrolled), each.copied
             )
             for each in judgements
         )
-        best = signatures[result.signatures.index(max(result.signatures, key=rank))]
-        return Explanation(result, best.template, profile, level, best.match_map, best.copied, signatures)
+        explanation = Explanation(result, None, profile, level, None, None, signatures)
+        return (
+            explanation.about(result.signatures.index(max(result.signatures, key=rank))) if signatures else explanation
+        )
 
     @single_threaded()
     def extract_fields(self, document: ImageSource | FoundFields, form: Form) -> FoundFields:

@@ -25,7 +25,7 @@ def pages(first, *others):
 
 
 def cheque_front(drawer):
-    return cheque(Image.new("L", (1, 1), 255) if drawer is None else strokes(drawer))[0]
+    return cheque(Image.new("L", (1, 1), 255) if drawer is None else ImageOps.contain(strokes(drawer), (680, 260)))[0]
 
 
 def cheque_back(endorser):

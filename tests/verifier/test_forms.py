@@ -97,7 +97,7 @@ def test_a_damaged_file_is_unusable_even_if_nothing_is_required(verifier):
 
 
 def test_a_form_reads_alike_from_a_spreadsheet_and_from_json(tmp_path):
-    text = "Lease\r\nField;Page;Zone;Signer;Required;Note\r\ntenant;2.0;0, 0.5, 0.5, 1;007;;x\r\nwitness;;;;No;\r\n"
+    text = "Lease\r\nField;Page;Zone;Signer;Required;Note\r\ntenant;2.0;0, 0.5, 0.5, 1;007;;x\r\nwitness;1;;;No;\r\n"
     (tmp_path / "form.csv").write_text(text, encoding="utf-8-sig")
     form = Form.read(tmp_path / "form.csv")
     assert form == Form([Field("tenant", 2, (0, 0.5, 0.5, 1), "007"), Field("witness", 1, required=False)])
@@ -110,6 +110,8 @@ def test_a_form_reads_alike_from_a_spreadsheet_and_from_json(tmp_path):
         ("field,page,zone\n", "from 1 to"),
         ("field,page,zone\na,1,\na,2,", "two fields named 'a'"),
         ("field,page,zone\n,1,0 0 1 1", "line 2: A field needs a name"),
+        ("field,page,zone\na,,", "neither a page nor a zone"),
+        ("field,page,zone\na\x1b[0m,1,", "control character"),
         ("field,page,zone\na,0,", "counted from 1"),
         ("field,page,zone\na,last,", "line 2: The page 'last'"),
         ("field,page,zone\na,1,0,0,1,1", "quotes"),

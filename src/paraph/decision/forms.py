@@ -18,6 +18,7 @@ MAX_FIELDS = 200
 COLUMNS = ("field", "page", "zone")
 YES = {"", "yes", "y", "true", "t", "1", "1.0", "x", "on", "required"}
 NO = {"no", "n", "false", "f", "0", "0.0", "off", "optional"}
+CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 LIKE_SIGNER = re.compile(r"sign[eo]r|signator|signee|signed.?by")
 
 
@@ -37,6 +38,8 @@ class Field:
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not self.name.strip():
             raise ParaphError("A field needs a name.")
+        if CONTROL_CHARACTER.search(self.name):
+            raise ParaphError(f"The field's name {self.name!r:.60} holds a control character or a line break.")
         page, zone = page_and_zone(self.page, self.zone)
         if page is not None and (not isinstance(page, Integral) or page < 1):
             raise ParaphError(f"The page {page!r} is not a whole number, counted from 1.")
@@ -86,19 +89,25 @@ class Form:
         return Form(replace(each, signer=each.signer and rename(each.signer)) for each in self.fields)
 
 
+def parse_page(cell: str) -> int | None:
+    whole = re.fullmatch(r"(\d{1,9})(?:[.,]0{1,2})?", cell)  # a column with gaps is often saved as 2.0
+    if cell and not whole:
+        raise ParaphError(f"The page {cell!r:.40} is not a whole number. Give one, or leave the cell empty.")
+    return int(whole[1]) if whole else None
+
+
 def _field(row: Mapping[str, Any], where: str) -> Field:
     try:
         # Passing over such a column would accept anybody's signature.
         if "signer" not in row and (misnamed := [column for column in row if LIKE_SIGNER.search(column.lower())]):
             raise ParaphError(f"The column {misnamed[0]!r} is not read. Name it signer.")
         page, zone, signer = (_text(row.get(column)) for column in ("page", "zone", "signer"))
-        whole = re.fullmatch(r"(\d{1,9})(?:[.,]0{1,2})?", page)  # a column with gaps is often saved as 2.0
-        if page and not whole:
-            raise ParaphError(f"The page {page!r:.40} is not a whole number.")
+        if not page and not zone:
+            raise ParaphError("The field has neither a page nor a zone. Give one, or remove the row.")
         required = _text(row.get("required")).lower()
         if required not in YES | NO:
             raise ParaphError(f"The column required says {required!r:.40}. Write yes or no.")
-        place = int(whole[1]) if whole else None, parse_zone(zone) if zone else None
+        place = parse_page(page), parse_zone(zone) if zone else None
         return Field(_text(row.get("field")), *place, signer or None, required in YES)
     except ParaphError as error:
         raise ParaphError(f"{where}: {error}") from error

@@ -8,6 +8,7 @@ from paraph.registry.cases.dashboard import Dashboard
 from paraph.registry.cases.log import log_cases
 from paraph.registry.cases.questions import BAD_AMOUNT, BAD_DATE, Posed, pose
 from paraph.registry.cases.queue import MOST_CLAIMS
+from paraph.registry.cases.report import case_report, write_case_report
 from paraph.registry.cases.review import rejections, standing, version_of
 from paraph.registry.cases.review_rules import REJECT_REASONS, QueueOrder, ReviewRules
 from paraph.registry.cases.scoring import CRASHED, Question, Verdict, answer, extract
@@ -108,6 +109,7 @@ __all__ = [
     "actor",
     "answer",
     "back_up",
+    "case_report",
     "case_table",
     "check_filled",
     "cleaned_form",
@@ -137,4 +139,5 @@ __all__ = [
     "usable_cores",
     "version_of",
     "who_mark",
+    "write_case_report",
 ]

@@ -50,6 +50,23 @@ def show(store: "Registry", case: int, as_json: bool) -> None:
     _print(store.cases.get(case), as_json)
 
 
+@cases.command()
+@_case
+@options.out("FILE", "The .pdf or .html file to write.")
+@options.method
+@options.model
+@options.registry
+@options.as_json
+def report(case: int, out: Path, method: str | None, model: Path | None, registry: str | None, as_json: bool) -> None:
+    """Write a case as it was decided, with its evidence and history. The log stays as it is."""
+    from paraph.registry import Registry, write_case_report
+    from paraph.verifier import Verifier
+
+    with Registry(registry, Verifier(method, model=model), create=False) as store:
+        write_case_report(store, case, out)
+    print(json.dumps({"out": str(out)}) if as_json else f"Wrote {out}.")
+
+
 @cases.command(params=[*FILTERS])
 @options.out("FILE", "The file to write: CSV, or X9 with --returns.")
 @click.option("--returns", type=options.FILE, metavar="CASH_LETTER", help="Write its rejected cheques as an X9 file.")
