@@ -80,7 +80,7 @@ def _distinct(crops):
 def _clone(registry, names):
     """Give "signer-001/7" the references and templates of "signer-001"."""
     statements = [
-        "INSERT INTO signers SELECT :new, enrolled_at FROM signers WHERE id = :old",
+        "INSERT INTO signers SELECT :new, enrolled_at, :new FROM signers WHERE id = :old",
         "INSERT INTO signer_references (signer, name, image, added_at, added_by) "
         "SELECT :new, id, image, added_at, added_by FROM signer_references WHERE signer = :old",
         "INSERT INTO templates SELECT id, method, key, padding, data FROM signer_references "

@@ -23,7 +23,7 @@ def run(scratch):
         registry = Registry(scratch / f"{size}.db")
         registry.enroll("real", references)
         registry.verify(questioned, "real", force_review=True)
-        _fill(registry, size)
+        fill(registry, size)
         actions[size] = {
             "verify, profile not in memory": partial(_verify_afresh, registry, questioned),
             "claim and decide a case": partial(_review, registry),
@@ -58,7 +58,7 @@ def _review(registry):
     registry.reviews.decide(case.id, "reject", by="ann")
 
 
-def _fill(registry, size):
+def fill(registry, size):
     """Five references and a case for each signer; the newest fifth of the cases wait for a person.
 
     The rows and indexes are real, but the images and templates are stubs: real ones would fill a disk.
@@ -66,15 +66,17 @@ def _fill(registry, size):
     numbers, name = NUMBERS.format(size), "printf('%06d', i)"
     own = {"id": "i + 1", "signer": name, "signers": f"json_array({name})", "label": name, "image": name}
     own["status"] = f"iif(i > {size * 0.8}, 'waiting', 'closed')"
-    case = ", ".join(own.get(column.name, f"cases.{column.name}") for column in schema.cases.c)
+    case = ", ".join(own.get(column.name, f'cases."{column.name}"') for column in schema.cases.c)
+    columns = ", ".join(f'"{column.name}"' for column in schema.cases.c)
     statements = [
-        f"{numbers} INSERT INTO signers SELECT {name}, enrolled_at FROM n, (SELECT enrolled_at FROM signers)",
+        f"{numbers} INSERT INTO signers SELECT {name}, enrolled_at, {name} FROM n, (SELECT enrolled_at FROM signers)",
         f"{numbers} INSERT INTO images SELECT {name}, x'', x'00' FROM n",
         f"{numbers} INSERT INTO signer_references (signer, name, image, added_at, added_by) SELECT {name}, name, "
         f"{name}, added_at, added_by FROM n CROSS JOIN (SELECT * FROM signer_references WHERE signer = 'real' LIMIT 5)",
         "INSERT INTO templates SELECT id, 'strokes', 'stub', x'', x'00' FROM signer_references WHERE signer <> 'real'",
-        f"{numbers} INSERT INTO cases SELECT {case} FROM n CROSS JOIN cases WHERE cases.id = 1",
-        f"{numbers} INSERT INTO case_signers SELECT {name}, i + 1, NULL, randomblob(16), randomblob(64) FROM n",
+        f"{numbers} INSERT INTO cases ({columns}) SELECT {case} FROM n CROSS JOIN cases WHERE cases.id = 1",
+        f"{numbers} INSERT INTO case_signers SELECT {name}, i + 1, 1 FROM n",
+        f"{numbers} INSERT INTO presentations SELECT {name}, i + 1, 0, randomblob(16), randomblob(32) FROM n",
         f"UPDATE case_counter SET last = {size + 1}",
     ]
     with registry.database.writing() as connection:
