@@ -38,7 +38,7 @@ def account_id(text: str) -> str:
 def permitted_signers(ids: str | Iterable[str]) -> tuple[str, ...]:
     distinct = tuple(dict.fromkeys(map(signer_id, [ids] if isinstance(ids, str | int) else ids)))
     if not 0 < len(distinct) <= MOST_SIGNERS:
-        raise ParaphError(f"A case names 1 to {MOST_SIGNERS} permitted signers, not {len(distinct)}.")
+        raise ParaphError(f"Name 1 to {MOST_SIGNERS} signers, not {len(distinct)}.")
     return distinct
 
 
