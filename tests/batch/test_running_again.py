@@ -56,7 +56,7 @@ def test_another_policy_supersedes_the_machine_and_not_a_person(registry, store,
     ]
     assert cases[1].status == "escalated"
     assert [[old.result.decision for old in case.history] for case in cases] == [[each] for each in first]
-    assert (column("outcome")[0], column("decided_before")[0]) == ("reject", "reject")
+    assert [column(name)[0] for name in ("decision", "outcome", "decided_before")] == ["reject"] * 3
     assert all("decided_before" in each for each in column("reasons"))
     assert again().resumed == 5
     assert registry.cases.list().items == cases

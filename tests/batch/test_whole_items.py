@@ -85,3 +85,16 @@ def test_one_form_applies_to_every_row(registry, run, sheet, results, tmp_path):
     case = registry.cases.get(1)
     assert [(each.field, each.signer) for each in case.signatures] == [("voter", "cy"), ("witness", None)]
     assert registry.explain(case).questioned.ink.box[0] < case.signatures[1].box[0]
+
+
+@only_sqlite
+def test_a_witness_may_sign_many_ballots(registry, run, sheet, results, tmp_path):
+    hands = {"cy": Hand(3), "dee": Hand(4)}
+    for name, hand in hands.items():
+        registry.enroll(name, [hand.genuine(index) for index in range(5)])
+    rows = [(5, "cy", "5.png", "dee"), (6, "dee", "6.png", "cy"), (7, "cy", "7.png", "dee")]
+    for index, voter, image, witness in rows:
+        signed_contract(hands[witness].genuine(index), hands[voter].genuine(index)).save(tmp_path / image)
+    sheet(rows, "witness")
+    run(form=Form([Field("witness", 1, LEFT, "{witness}"), Field("voter", 1, RIGHT, "{signer}")]), one_per_signer=True)
+    assert ["already_accepted" in row["reasons"] for row in results()] == [False, False, True]

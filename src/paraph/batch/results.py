@@ -15,7 +15,7 @@ class Summary(Record):
     """Of the `rows`, `logged` were scored in this run and `resumed` kept an earlier result. `revised` counts the
     logged ones that had a case already, and `decided_before` all whose result was given out before.
 
-    `decisions` are the machine's, and `waiting` counts the cases that a person has yet to decide.
+    `decisions` are those of the results, and `waiting` counts the cases that a person has yet to decide.
     """
 
     rows: int
@@ -36,7 +36,7 @@ class Results:
         file.write(csv_line([*(f"input_{name}" if name in added else name for name in columns), *added]))
 
     def add(self, posed: Posed, case: Case) -> None:
-        before = self._earlier_decision(posed.earlier)
+        case, before = _as_people_left_it(case), self._earlier_decision(posed.earlier)
         if before:
             notice = f"This item was decided before, in case {case.id}: {before}. Do not act on it twice."
             reasons = (*case.reasons, Reason("decided_before", notice))
@@ -62,3 +62,11 @@ class Results:
         if earlier.outcome != Decision.REJECT and any(each.outcome == Decision.ACCEPT for each in earlier.history):
             return Decision.ACCEPT
         return earlier.outcome or earlier.decision
+
+
+def _as_people_left_it(case: Case) -> Case:
+    """Whoever pays from the results must not read "accept" where a person has stopped the item."""
+    if case.decision != Decision.ACCEPT or case.outcome == Decision.ACCEPT:
+        return case
+    reason = Reason("stopped_by_reviewer", f"The signature matches, but a reviewer has not let case {case.id} pass.")
+    return replace(case, result=replace(case.result, decision=case.outcome or Decision.REVIEW, reasons=(reason,)))

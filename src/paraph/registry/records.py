@@ -176,6 +176,11 @@ class Case(Record):
     superseded_by: int | None = None
 
     @property
+    def images(self) -> set[str]:
+        """The digests of its file, and of any that the item had before."""
+        return {each for each in (self.image, *(old.image for old in self.history)) if each}
+
+    @property
     def decision(self) -> Decision:
         return self.result.decision
 

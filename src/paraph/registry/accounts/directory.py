@@ -162,7 +162,9 @@ def _entry(row: Row) -> RuleEntry:
 def _replace(connection: Connection, wanted: Mapping[str, Sequence[Rule]], by: str) -> int:
     """Return how many accounts changed."""
     stored, moment = load_accounts(connection, wanted), now()
-    withdrawn, added, changed = [], [], 0
+    withdrawn: list[dict[str, int]] = []
+    added: list[dict[str, object]] = []
+    changed = 0
     for account, rules in wanted.items():
         missing, before = Counter(rules), len(withdrawn) + len(added)
         for entry in stored[account].history if account in stored else ():

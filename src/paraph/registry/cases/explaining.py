@@ -32,7 +32,7 @@ def explain_case(verifier: Verifier, case: Case, image: bytes, profile_of: Profi
                 evidence[index] = replace(own.signatures[0], copied=None)  # which would count in another profile
     places = [(each.page, each.box) for each in scored]
     place = case.result.page, case.result.box
-    main = evidence[places.index(place) if place in places else 0]  # type: ignore[arg-type]
+    main = evidence[places.index(place) if place in places else 0]
     whole = replace(whole, result=case.result, signatures=tuple(evidence))
     return replace(whole, questioned=main.template, match_map=main.match_map, copied=main.copied)
 

@@ -13,9 +13,10 @@ from paraph.decision.result import Decision
 from paraph.names import search_key
 from paraph.reasons import Reason
 from paraph.registry.cases import revising
-from paraph.registry.cases.repeats import Repeats, counts_for
+from paraph.registry.cases.elections import Elections, counted_for
+from paraph.registry.cases.repeats import Repeats
 from paraph.registry.cases.scoring import Verdict
-from paraph.registry.cases.submission import Submission, Terms
+from paraph.registry.cases.submission import Submission
 from paraph.registry.errors import Conflict
 from paraph.registry.paging import in_steps
 from paraph.registry.records import Case, Status, plain
@@ -109,11 +110,13 @@ def _write(
 ) -> list[Case]:
     count = logged.count(None)
     number = connection.execute(_COUNT, {"count": count}).scalar_one() - count
-    repeats, written = Repeats(connection, scored), []
+    repeats, elections, written = Repeats(connection, scored), Elections(connection), []
     for (asked, verdict), old in zip(scored, logged, strict=True):
         number += old is None
-        written.append(_decide(old.case.id if old else number, asked, verdict, old, repeats, audit_share))
-        repeats.note_outcome(written[-1])
+        case = _new_case(old.case.id if old else number, asked, verdict)
+        doubts = [*_doubts(case.id, asked, verdict, old, repeats), *elections.doubts(case)]
+        written.append(_settled(replace(case, result=doubted(case.result, doubts)), asked, old, audit_share))
+        elections.note(written[-1])
     entries = list(zip(written, (asked for asked, _ in scored), logged, strict=True))
     originals.store(
         connection, [asked.original for case, asked, _ in entries if asked.original and case.image == asked.content]
@@ -124,7 +127,7 @@ def _write(
         if old:
             _supersede(connection, old.case, case, _row(case, asked))
     links = [
-        {"case_id": case.id, "signer": signer, "signed": signer in case.signed_by}
+        {"case_id": case.id, "signer": signer, "counted": signer in counted_for(case)}
         for case in written
         for signer in {*case.signers, *filter(None, (each.likely_signer for each in case.signatures))}
     ]
@@ -134,27 +137,24 @@ def _write(
     return written
 
 
-def _decide(
-    number: int, asked: Submission, verdict: Verdict, old: Logged | None, repeats: Repeats, audit_share: float
-) -> Case:
+def _doubts(number: int, asked: Submission, verdict: Verdict, old: Logged | None, repeats: Repeats) -> list[Reason]:
     same_file = bool(old and old.content == asked.content)
-    terms = asked.terms or Terms(asked.signers)
-    found = list(repeats.doubts(number, asked, verdict, same_file=same_file))
+    doubts = [*asked.doubts, *(asked.terms.doubts if asked.terms else ())]
     if old:
-        lasting = revising.lasting_doubts(old.case, same_file)
-        found = [*revising.changes(old.case, asked), *lasting, *found]
-    if asked.once_in:
-        found += repeats.second_item(number, asked.once_in, counts_for(verdict.signer, who_signed(verdict.signatures)))
-    verdict = replace(verdict, result=doubted(verdict.result, [*asked.doubts, *terms.doubts, *dict.fromkeys(found)]))
-    case = _new_case(number, asked, terms, verdict)
+        doubts += [*revising.changes(old.case, asked), *revising.lasting_doubts(old.case, same_file)]
+    return list(dict.fromkeys([*doubts, *repeats.doubts(number, asked, verdict, same_file=same_file)]))
+
+
+def _settled(case: Case, asked: Submission, old: Logged | None, audit_share: float) -> Case:
+    """The case with its status and outcome."""
     # A second draw would let anyone shake off an audit by running the batch again.
     drawn = old.case.audit if old and old.case.decision == Decision.ACCEPT else _draw(audit_share)
     if case.decision == Decision.ACCEPT:
         state = {"audit": True} if drawn else {"status": Status.CLOSED, "closed_at": case.submitted_at}
-        case = replace(case, outcome=Decision.ACCEPT, **state)  # type: ignore[arg-type]
+        case = replace(case, outcome=Decision.ACCEPT, **state)
     if not old:
         return case
-    if same_file and old.case.image:  # an erasure may have redacted it
+    if (same_file := old.content == asked.content) and old.case.image:  # an erasure may have redacted it
         case = replace(case, image=old.case.image)
     return revising.revised(old.case, case, asked, same_file)
 
@@ -163,7 +163,7 @@ def _draw(share: float) -> bool:
     return secrets.SystemRandom().random() < share  # so that nobody can foresee it
 
 
-def _new_case(number: int, asked: Submission, terms: Terms, verdict: Verdict) -> Case:
+def _new_case(number: int, asked: Submission, verdict: Verdict) -> Case:
     # No image is kept for a signer who is not on file, lest it bring back one who was erased.
     is_stranger = any(reason.code == ERASED.code for reason in verdict.result.reasons)
     is_anyones = asked.signers or asked.account or asked.form
@@ -173,7 +173,7 @@ def _new_case(number: int, asked: Submission, terms: Terms, verdict: Verdict) ->
         batch=asked.batch,
         submitted_at=schema.now(),
         submitted_by=asked.by,
-        signers=terms.signers,
+        signers=asked.named,
         signer=verdict.signer,
         reference_ids=verdict.references.get(verdict.signer or "", ()),
         image=asked.content if is_anyones and not is_stranger else None,
@@ -190,7 +190,7 @@ def _new_case(number: int, asked: Submission, terms: Terms, verdict: Verdict) ->
         columns=asked.columns,
         signatures=verdict.signatures,
         signed_by=who_signed(verdict.signatures),
-        mandate=terms.rules,
+        mandate=asked.terms.rules if asked.terms else (),
         references=verdict.references,
         once_in=asked.once_in,
     )

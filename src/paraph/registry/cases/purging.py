@@ -36,5 +36,5 @@ def delete_cases(connection: Connection, numbers: Sequence[int]) -> int:
     doomed = cases_of(connection, rows)
     keep_file_digests(connection, zip(doomed, (row.content for row in rows), strict=True))
     connection.execute(delete(cases).where(cases.c.id.in_(numbers)))
-    drop_unused(connection, [each.image for case in doomed for each in (case, *case.history)])
+    drop_unused(connection, [image for case in doomed for image in case.images])
     return len(doomed)

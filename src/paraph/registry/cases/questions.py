@@ -38,7 +38,7 @@ def pose(connection: Connection, verifier: Verifier, submissions: Sequence[Submi
     logged = logged_cases(connection, submissions)
     accounts = load_accounts(connection, {each.account for each in submissions if each.account})
     bands = load_bands(connection)
-    earlier = [each and each.case for each in logged]
+    earlier = [each.case if each else None for each in logged]
     mandates = [_mandate(asked, accounts, case) for asked, case in zip(submissions, earlier, strict=True)]
     people = {name for pair in zip(submissions, mandates, strict=True) for name in _to_compare(*pair)}
     on_file = {name: ids for step in in_steps(people) for name, ids in active_references(connection, step).items()}

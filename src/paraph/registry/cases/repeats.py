@@ -1,19 +1,18 @@
-"""Notice an item that was presented before: by its signature, its file, its serial, or its signer in an election."""
+"""Notice an item that was presented before: by its signature, its file or its serial."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from sqlalchemy import Connection, bindparam, insert, or_, select
+from sqlalchemy import Connection, bindparam, insert, select
 
 from paraph.decision.result import Decision
 from paraph.reasons import Reason
 from paraph.registry.cases.sightings import Lookout, mark_of, sketch_of
 from paraph.registry.cases.submission import Submission, digest_of
-from paraph.registry.errors import Conflict
 from paraph.registry.paging import in_steps
 from paraph.registry.records import Case
-from paraph.registry.storage.schema import case_signers, cases, item_digests
+from paraph.registry.storage.schema import cases, item_digests
 
 if TYPE_CHECKING:
     from paraph.registry.cases.scoring import Verdict
@@ -27,13 +26,6 @@ _HOLDERS = select(item_digests).where(item_digests.c.digest.in_(bindparam("diges
 _UNPAID = select(cases.c.id).where(
     cases.c.id.in_(bindparam("ids", expanding=True)), cases.c.outcome.is_distinct_from(Decision.ACCEPT.value)
 )
-_ACCEPTED_IN = (
-    select(cases.c.id)
-    .join(case_signers)
-    .where(case_signers.c.signer == bindparam("signer"), cases.c.id != bindparam("own"))
-    .where(cases.c.once_in == bindparam("election"), cases.c.outcome == Decision.ACCEPT.value)
-    .where(or_(case_signers.c.signed, cases.c.signer == case_signers.c.signer))
-)
 
 
 class Repeats:
@@ -44,7 +36,6 @@ class Repeats:
         digests = {each for asked, verdict in scored for each in (*_serial(asked), *_files(asked, verdict))}
         self._holders = _holders(connection, digests)
         self._new_digests: list[dict[str, object]] = []
-        self._accepted: dict[tuple[str, str], int] = {}
 
     def doubts(self, number: int, asked: Submission, verdict: "Verdict", *, same_file: bool) -> Iterator[Reason]:
         """`same_file` says that case `number` was scored on this file before, so later cases may be its repeats."""
@@ -61,16 +52,6 @@ class Repeats:
                 self._holders[digest].add(number)
                 self._new_digests.append({"digest": digest, "case_id": number})
 
-    def second_item(self, number: int, election: str, signers: Iterable[str]) -> Iterator[Reason]:
-        for signer in signers:
-            other = self._accepted.get((election, signer)) or accepted_in(self._connection, election, signer, number)
-            if other:
-                yield Reason("already_accepted", f"{signer} may have one accepted item, and has one: case {other}.")
-
-    def note_outcome(self, case: Case) -> None:
-        if case.once_in and case.outcome == Decision.ACCEPT:
-            self._accepted |= {(case.once_in, signer): case.id for signer in counts_for(case.signer, case.signed_by)}
-
     def store(self) -> None:
         """Call it once the cases are in the log."""
         if self._new_digests:
@@ -82,25 +63,6 @@ class Repeats:
             for step in in_steps(sorted(others)):
                 others -= set(self._connection.scalars(_UNPAID, {"ids": step}))
         return min(others, default=None)
-
-
-def counts_for(signer: str | None, signed_by: Sequence[str]) -> tuple[str, ...]:
-    """Whose one item a case would be."""
-    return tuple(dict.fromkeys(filter(None, [signer, *signed_by])))
-
-
-def accepted_in(connection: Connection, election: str, signer: str, but: int) -> int | None:
-    """Another case of the signer's that stands accepted in this election."""
-    return connection.scalar(_ACCEPTED_IN, {"signer": signer, "election": election, "own": but})
-
-
-def check_one_outcome(connection: Connection, case: Case) -> None:
-    """Take back a person's decision that has left one item two outcomes, or one voter two ballots."""
-    if case.superseded_by:
-        raise Conflict(f"Case {case.superseded_by} stands for the item of case {case.id}. Decide that one.")
-    for signer in counts_for(case.signer, case.signed_by) if case.once_in and case.outcome == Decision.ACCEPT else ():
-        if other := accepted_in(connection, str(case.once_in), signer, case.id):
-            raise Conflict(f"{signer} may have one accepted item, and has one: case {other}. Reject that one first.")
 
 
 def keep_file_digests(connection: Connection, doomed: Iterable[tuple[Case, str | None]]) -> None:

@@ -11,8 +11,8 @@ from sqlalchemy import Connection, insert, select, update
 from paraph.decision.result import Decision
 from paraph.errors import ParaphError
 from paraph.registry.cases import promotion
+from paraph.registry.cases.elections import check_one_outcome
 from paraph.registry.cases.queue import CLAIM_LASTS, UNCLAIMED
-from paraph.registry.cases.repeats import check_one_outcome
 from paraph.registry.cases.review_rules import REJECT_REASONS, ReviewRules, group_of, read_rules, write_rules
 from paraph.registry.errors import Conflict
 from paraph.registry.records import Action, Case, Review, Status

@@ -55,7 +55,8 @@ def revised(old: Case, new: Case, asked: Submission, same_file: bool) -> Case:
 
 
 def _changed_cells(old: Case, asked: Submission) -> Iterator[tuple[str, object, object]]:
-    for name, before, after in [("amount", old.amount, asked.amount), ("date", old.date, asked.date)]:
+    for name in ("amount", "date"):
+        before, after = getattr(old, name), getattr(asked, name)
         if before is None or after is None:  # what could not be read counts as it was typed
             before, after = (columns.get(name, "") for columns in (old.columns, asked.columns))
         if before != after:

@@ -56,10 +56,8 @@ def holdings_of(connection: Connection, signer: str) -> Holdings:
     mention = revisions.c.record.contains(json.dumps(signer), autoescape=True)
     numbers = set(connection.scalars(select(revisions.c.case_id).where(mention))) - {case.id for case in named}
     once_named = [case for case in _cases(connection, numbers) if any(signer in old.signers for old in case.history)]
-    images = [each.image for each in own_references] + [
-        each.image for case in named + once_named for each in (case, *case.history)
-    ]
-    files = {digest: File() for digest in images if digest}
+    images = [*(each.image for each in own_references), *(each for case in named + once_named for each in case.images)]
+    files = {digest: File() for digest in images}
     sharing: set[int] = set()
     for step in in_steps(files):
         for reference in _references(connection, references.c.image.in_(step)):

@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
@@ -109,8 +109,8 @@ def _format_1_findings(row: Row, result: Result) -> dict[str, Any]:
 
 
 def _attribution(values: dict[str, Any]) -> Attribution:
-    reasons = tuple(Reason(**each) for each in values["reasons"])
-    return Attribution(**_typed(values, box=tuple, decision=Decision, also_matches=tuple) | {"reasons": reasons})
+    values = _typed(values, reasons=lambda reasons: tuple(Reason(**each) for each in reasons))
+    return Attribution(**_typed(values, box=tuple, decision=Decision, also_matches=tuple))
 
 
 def _rule(values: dict[str, Any]) -> Rule:
@@ -123,7 +123,7 @@ def _revision(values: dict[str, Any], image: str | None) -> Revision:
         values, signers=tuple, reference_ids=tuple, signed_by=tuple, outcome=Decision, result=Result.from_dict
     )
     values = _typed(values, replaced_at=datetime.fromisoformat, amount=Decimal, date=date.fromisoformat)
-    return Revision(**values | {"image": image})
+    return replace(Revision(**values), image=image)  # an erasure changes the column, not the record
 
 
 def _typed(values: dict[str, Any], **types: Callable[[Any], Any]) -> dict[str, Any]:

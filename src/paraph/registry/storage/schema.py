@@ -172,7 +172,7 @@ case_signers = Table(
     metadata,
     Column("signer", Name, primary_key=True),  # no foreign key: a case may name an unknown signer
     Column("case_id", Number, ForeignKey("cases.id", ondelete="CASCADE"), primary_key=True, index=True),
-    Column("signed", Boolean, nullable=False, server_default=false()),
+    Column("counted", Boolean, nullable=False, server_default=false()),  # as their one item in an election
     sqlite_with_rowid=False,  # keeps a signer's cases together on disk
 )
 

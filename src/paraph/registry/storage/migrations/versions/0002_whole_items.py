@@ -206,7 +206,7 @@ def _fill_cases() -> None:
     op.drop_index("ix_case_signers_mark", "case_signers")
     for column in ("item", "mark", "sketch"):
         op.drop_column("case_signers", column)
-    op.add_column("case_signers", sa.Column("signed", sa.Boolean, nullable=False, server_default=sa.false()))
+    op.add_column("case_signers", sa.Column("counted", sa.Boolean, nullable=False, server_default=sa.false()))
 
 
 def _fill_batches() -> None:
