@@ -35,12 +35,30 @@ class Row:
     fault: str | None = None
 
 
-def read_rows(path: Path, required: Sequence[str], *, keep_faulty: bool = False) -> Iterator[Row]:
+@dataclass(frozen=True)
+class TableInMemory:
+    """An uploaded file, which is read as one on disk is."""
+
+    name: str
+    data: bytes
+
+    def open(self, *, newline: str, encoding: str) -> TextIO:
+        return io.TextIOWrapper(io.BytesIO(self.data), encoding, newline=newline)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+TableSource = str | os.PathLike[str] | TableInMemory
+
+
+def read_rows(path: TableSource, required: Sequence[str], *, keep_faulty: bool = False) -> Iterator[Row]:
     """Stream the records below the header that names every `required` column.
 
     A record with more cells than the header is an error, unless `keep_faulty` is set.
     """
-    with path.open(newline="", encoding="utf-8-sig") as file:
+    source = path if isinstance(path, TableInMemory) else Path(path)
+    with source.open(newline="", encoding="utf-8-sig") as file:
         lines = _lines(path, file)
         head = list(islice(lines, HEADER_WITHIN))
         separator, header_line, names = _find_header(path, head, required)
@@ -83,7 +101,7 @@ def csv_line(cells: Iterable[object]) -> bytes:
     return line.getvalue().encode(errors="replace")
 
 
-def _lines(path: Path, file: TextIO) -> Iterator[str]:
+def _lines(path: TableSource, file: TextIO) -> Iterator[str]:
     try:
         while line := file.readline(LONGEST_LINE):
             if len(line) == LONGEST_LINE:
@@ -93,7 +111,7 @@ def _lines(path: Path, file: TextIO) -> Iterator[str]:
         raise ParaphError(f'{path} is not UTF-8 text. Save it from the spreadsheet as "CSV UTF-8".') from error
 
 
-def _find_header(path: Path, head: list[str], required: Sequence[str]) -> tuple[str, int, list[str]]:
+def _find_header(path: TableSource, head: list[str], required: Sequence[str]) -> tuple[str, int, list[str]]:
     """The separator, last line and column names of the first record with the most required names."""
     declared = SEPARATOR_LINE.fullmatch(head[0]) if head else None
     candidates = [each for separator in (declared[1] if declared else SEPARATORS) for each in _headers(head, separator)]

@@ -28,3 +28,10 @@ def saved(page, *keys):
 
 def history(registry, case):
     return [(each.reviewer, each.action, each.note) for each in registry.cases.get(case).reviews]
+
+
+def draw_zone(page, zone):
+    sheet = page.locator("dialog image").bounding_box()
+    for (x, y), press in (zone[:2], page.mouse.down), (zone[2:], page.mouse.up):
+        page.mouse.move(sheet["x"] + x * sheet["width"], sheet["y"] + y * sheet["height"])
+        press()

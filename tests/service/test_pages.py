@@ -5,6 +5,7 @@ import zipfile
 from images.files import saved
 from PIL import Image
 from playwright.sync_api import expect
+from service.browsing import draw_zone
 from service.running import announced, paraph_serving
 from verifier.papers import RIGHT, card, signed_contract
 
@@ -29,6 +30,7 @@ def test_an_admin_signs_in_enrols_exports_and_erases(visit, api, office, signatu
         page.get_by_role("button", name="Export").click()
     assert "signer.json" in zipfile.ZipFile(download.value.path()).namelist()
     page.get_by_role("button", name="Erase").click()
+    expect(page.locator("dialog")).to_contain_text("destroys 2 references and 0 cases")
     page.get_by_role("button", name="Erase for good").click()
     expect(page.locator(".names span")).to_have_text(["ann", "bob"])
     page.get_by_label("Find a signer").fill("O")
@@ -118,6 +120,9 @@ def test_a_closed_case_is_found_shown_and_overruled(visit, desk, registry, signa
     page.get_by_role("link", name="5").click()
     expect(page.locator(".history")).to_contain_text("rita rejected (signature differs): Shaky")
     expect(page.locator(".strip img")).to_have_count(3)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Report").click()
+    assert (download.value.path().read_bytes()[:4], registry.dashboard().cases) == (b"%PDF", 5)
     page.get_by_role("button", name="Overrule").click()
     page.get_by_label("Note").fill("Rang them")
     page.get_by_role("button", name="Accept it").click()
@@ -154,12 +159,9 @@ def test_try_shows_every_signature_and_a_drawn_zone_picks_one(visit, api, signat
         "#questioned input", {"name": "a.png", "mimeType": "image/png", "buffer": saved(contract, "PNG")}
     )
     expect(page.locator("tbody .chip").last).to_have_text("Accept")
-    page.get_by_role("button", name="Signature 2").click()
-    expect(page.locator(".questioned h2")).to_contain_text("2 of 2")
+    page.get_by_role("button", name="Signature 1").click()
+    expect(page.locator(".questioned h2")).to_contain_text("1 of 2")
     page.get_by_role("button", name="Choose or draw a zone").click()
     expect(page.locator("dialog .mark")).to_have_count(2)
-    sheet = page.locator("dialog image").bounding_box()
-    for (x, y), press in (RIGHT[:2], page.mouse.down), (RIGHT[2:], page.mouse.up):
-        page.mouse.move(sheet["x"] + x * sheet["width"], sheet["y"] + y * sheet["height"])
-        press()
+    draw_zone(page, RIGHT)
     expect(page.locator(".verdict strong")).to_have_text("Accept")

@@ -3,7 +3,8 @@ from datetime import timedelta
 
 from PIL import Image
 from playwright.sync_api import expect
-from service.browsing import history, ready, saved
+from service.browsing import draw_zone, history, ready, saved
+from verifier.papers import RIGHT, signed_contract
 
 from paraph.service.settings import sign_in_link
 
@@ -277,3 +278,30 @@ def test_two_people_reject_and_each_gives_a_reason(visit, desk, registry):
         "reject",
         ["signature_differs", "copied_signature"],
     )
+
+
+def test_a_zone_is_drawn_around_a_signature_that_was_missed(visit, api, office, signature):
+    office.verify(signed_contract(None, Image.open(signature(1, 4))), "ann", zone=(0, 0, 0.05, 0.05))
+    page = visit(api.url, api.secrets["rita"])
+    ready(page, 1)
+    expect(page.get_by_text("No signature was compared")).to_be_visible()
+    page.keyboard.press("z")
+    draw_zone(page, RIGHT)
+    expect(page.get_by_role("button", name="Overlay")).to_be_enabled()
+    assert office.cases.get(1).decision == "unusable"
+
+
+def test_a_copy_is_laid_over_its_reference_and_cannot_be_promoted(visit, api, office, signature):
+    original = Image.open(signature(1, 2))
+    office.verify(original.resize((round(1.15 * original.width), original.height)), "ann")
+    page = visit(api.url, api.secrets["rita"])
+    ready(page, 1)
+    expect(page.locator(".reference figcaption")).to_have_text("02.png")
+    expect(page.locator(".questioned figcaption")).to_contain_text("The reference it repeats")
+    page.keyboard.press("o")
+    expect(page.locator(".questioned figcaption")).to_contain_text("Without its paper")
+    saved(page, "a")
+    page.keyboard.press("p")
+    page.get_by_role("button", name="Add to ann").click()
+    expect(page.locator("#alerts")).to_contain_text("Your promotion of case 1 was not saved")
+    expect(page.get_by_role("status")).to_have_text("Case 1 accepted")

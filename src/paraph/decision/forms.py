@@ -1,18 +1,16 @@
 """A form: the named fields of a document, and who must sign each."""
 
-import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import islice
 from numbers import Integral
-from pathlib import Path
 from typing import Any
 
 from paraph.errors import ParaphError
 from paraph.ink.zone import ZoneLike, page_and_zone, parse_zone
-from paraph.tables import read_rows
+from paraph.tables import TableSource, read_rows
 
 MAX_FIELDS = 200
 COLUMNS = ("field", "page", "zone")
@@ -66,9 +64,9 @@ class Form:
         object.__setattr__(self, "fields", fields)
 
     @classmethod
-    def read(cls, path: str | os.PathLike[str]) -> "Form":
+    def read(cls, path: TableSource) -> "Form":
         """From a CSV file with the columns field, page and zone, and perhaps signer and required."""
-        return cls(_field(row.cells, f"{path}, line {row.line}") for row in read_rows(Path(path), COLUMNS))
+        return cls(_field(row.cells, f"{path}, line {row.line}") for row in read_rows(path, COLUMNS))
 
     @classmethod
     def from_rows(cls, rows: Iterable[Mapping[str, Any]]) -> "Form":

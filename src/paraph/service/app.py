@@ -16,7 +16,7 @@ from paraph.service import errors
 from paraph.service.context import Context
 from paraph.service.gate import Gate
 from paraph.service.monitoring import Observer
-from paraph.service.routes import cases, dashboard, documents, review, signers, status, verification
+from paraph.service.routes import accounts, cases, dashboard, documents, review, signers, status, verification
 from paraph.service.settings import Address, Limits
 from paraph.service.sites import API_PAGE_HEADERS, SameSite
 from paraph.service.uploads import UploadRoute, describe_json
@@ -27,6 +27,8 @@ ROUTERS = (
     documents.router,
     signers.uploads,
     signers.router,
+    accounts.uploads,
+    accounts.router,
     cases.router,
     dashboard.router,
     review.router,

@@ -36,8 +36,11 @@ def active_profile(registry: Registry, signer: str) -> Profile:
 
 
 def _profiles(registry: Registry, case: Case) -> Iterator[tuple[str, Profile]]:
-    """From the references that were used or, where none were, from today's. The best match comes first."""
-    for signer in dict.fromkeys(filter(None, [case.signer, *case.signers, *(each.signer for each in case.signatures)])):
+    """From the references that were used or, where none were, from today's.
+
+    They come in the order of the signatures, since an order by score would tell a reviewer which one is weak.
+    """
+    for signer in dict.fromkeys(filter(None, [*(each.signer for each in case.signatures), *case.signers])):
         with suppress(NotFound):
             used = case.references.get(signer)
             yield signer, registry.profiles.get(used, registry.templates) if used else active_profile(registry, signer)

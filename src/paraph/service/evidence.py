@@ -8,6 +8,7 @@ from math import degrees
 import numpy as np
 from PIL import Image
 
+from paraph.decision.copies import overlay
 from paraph.errors import UnusableImage
 from paraph.explanation import SignatureEvidence
 from paraph.images import open_document
@@ -137,6 +138,7 @@ def _pictures(
         stroke_map=None if match_map is None else data_uri(colour_strokes(ink, match_map)),
         field=signature.field,
         reference=reference,
+        copy=None if copied is None else data_uri(Image.fromarray(overlay(ink, list(shown.values())[reference]))),
     )
 
 

@@ -11,7 +11,8 @@ from paraph.errors import ParaphError
 from paraph.images.limits import MOST_PAGES
 from paraph.ink.zone import Zone, parse_zone
 from paraph.references import ReferenceImage
-from paraph.registry import LARGEST_PAGE, LONGEST_NAME, printable
+from paraph.registry import LARGEST_PAGE, LONGEST_NAME, USUAL_PAGE, printable
+from paraph.tables import TableInMemory
 
 ZONE = "`left,top,right,bottom`, in shares of the page or, as `/v1/locate` gives them, in pixels."
 
@@ -27,11 +28,18 @@ Since = Annotated[
 ]
 PageSize = Annotated[int, Field(ge=1, le=LARGEST_PAGE, description="The most items on a page.")]
 PageOrBlank = Annotated[Annotated[int, Field(ge=1, le=MOST_PAGES)] | None, BeforeValidator(lambda text: text or None)]
+Amount = str | float
 ZoneText = Annotated[str, Field(max_length=200)]
 
 
 class Fields(BaseModel):
     model_config = ConfigDict(extra="forbid")
+
+
+class IdSearch(Fields):
+    prefix: str = Field("", description="Only IDs that start so.")
+    after: str | None = Field(None, description="The `next` of the page before.")
+    limit: PageSize = USUAL_PAGE
 
 
 class Period(Fields):
@@ -67,6 +75,10 @@ def _one_each(values: list[Any], count: int, what: str) -> list[Any]:
     if len(values) not in (0, 1, count):
         raise ParaphError(f"There are {count} references and {len(values)} values for their {what}. {FOR_EACH}")
     return values if len(values) == count else (values or [None]) * count
+
+
+def table(upload: UploadFile) -> TableInMemory:
+    return TableInMemory(file_name(upload), upload.file.read())
 
 
 def file_name(upload: UploadFile) -> str:

@@ -4,6 +4,7 @@ import base64
 from dataclasses import dataclass
 
 from paraph.decision.calibration import Level
+from paraph.decision.forms import Form
 from paraph.decision.result import Result
 from paraph.ink.zone import Zone
 from paraph.profile import Profile
@@ -54,6 +55,10 @@ def compare(registry: Registry, image: bytes, against: Against, page: int | None
     profile = _profile(registry, against)
     result = registry.verifier.verify(image, profile, page=page, zone=zone)
     return Verification(**vars(result) | {"warnings": profile.warnings})
+
+
+def check_form(registry: Registry, image: bytes, form: Form) -> Verification:
+    return Verification(**vars(registry.verifier.verify_form(image, form)))
 
 
 def try_signature(registry: Registry, image: bytes, against: Against, page: int | None, zone: Zone | None) -> Trial:

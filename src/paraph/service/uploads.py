@@ -6,6 +6,7 @@ import json
 import re
 import sys
 from collections.abc import Awaitable, Callable, Iterable, Iterator
+from decimal import Decimal
 from typing import Any
 
 from fastapi import HTTPException, Request, Response, UploadFile
@@ -14,7 +15,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData
 from starlette.formparsers import MultiPartException, MultiPartParser
 
-FILE_FIELDS = frozenset({"image", "reference", "form"})
+FILE_FIELDS = frozenset({"image", "reference", "form", "table"})
 BOX_FIELDS = frozenset({"zone", "box", "reference_zone"})
 MAX_JSON_VALUES = 5000
 DATA_URL_HEAD = re.compile(r"data:[^,]{0,200};base64,", re.IGNORECASE)
@@ -69,8 +70,8 @@ def _from_json(body: bytes) -> FormData:
     if body.count(b",") > MAX_JSON_VALUES:
         raise HTTPException(413, f"The body holds more than {MAX_JSON_VALUES} values. Send each image as one string.")
     try:
-        fields = json.loads(body, parse_int=str, parse_float=str, parse_constant=str)  # an amount stays exact
-    except (ValueError, RecursionError):
+        fields = json.loads(body, parse_float=Decimal, parse_constant=str)  # an amount stays exact
+    except (ValueError, ArithmeticError, RecursionError):
         fields = None
     if not isinstance(fields, dict):
         raise HTTPException(422, "The body is not a JSON object. See /docs.")
@@ -78,22 +79,24 @@ def _from_json(body: bytes) -> FormData:
 
 
 def _json_fields(name: str, given: Any) -> Iterator[Field]:
+    if name == "fields" and isinstance(given, list):  # in a form, they are JSON text
+        yield name, json.dumps(given, default=float)
+        return
     for value in given if isinstance(given, list) and not _is_box(name, given) else [given]:
         if value is None:
             yield name, ""
         elif name in FILE_FIELDS:
             yield name, _file(name, value)
-        elif isinstance(value, str | bool):
+        elif isinstance(value, str | int | Decimal):
             yield name, str(value)
         elif _is_box(name, value):
-            yield name, ",".join(value)
+            yield name, ",".join(map(str, value))
         else:
             raise HTTPException(422, f"{name[:50]!r} must be text, a number or a list of those. See /docs.")
 
 
 def _is_box(name: str, value: Any) -> bool:
-    is_four = name in BOX_FIELDS and isinstance(value, list) and len(value) == 4
-    return is_four and all(isinstance(side, str) and side and "," not in side for side in value)
+    return name in BOX_FIELDS and isinstance(value, list) and all(isinstance(side, int | Decimal) for side in value)
 
 
 def _file(field: str, value: Any) -> UploadFile:
@@ -123,7 +126,13 @@ def describe_json(operations: Iterable[dict[str, Any]], schemas: dict[str, Any])
                 name: {"type": "array", "items": file} if fields[name].get("type") == "array" else file
                 for name in FILE_FIELDS & fields.keys()
             }
-            example = dict.fromkeys(schema["required"], "") | {"image": "data:image/png;base64,"}
+            example = dict.fromkeys(schema["required"], "") | dict.fromkeys({"image"} & fields.keys(), "data:;base64,")
             content["application/json"] = {"schema": schema | {"properties": fields | files}, "example": example}
-            for field in fields.values():  # or the API page would fill each in with a made-up value
-                field["examples"] = [[] if field.get("type") == "array" else ""]
+            for field in fields.values():
+                _simplify(field)
+
+
+def _simplify(field: dict[str, Any]) -> None:
+    """A form has no null, with which the API page cannot offer a file. Without an example, it would make one up."""
+    field.update(field.pop("anyOf", [{}])[0])
+    field["examples"] = [[] if field.get("type") == "array" else ""]

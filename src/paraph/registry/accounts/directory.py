@@ -1,12 +1,10 @@
 """The accounts on file. A rule is never changed: it is withdrawn, and stays in the account's history."""
 
-import os
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from decimal import Decimal
-from pathlib import Path
 
 from sqlalchemy import Connection, Row, bindparam, insert, select, update
 
@@ -22,6 +20,7 @@ from paraph.registry.signers.directory import active_references
 from paraph.registry.storage.database import Database
 from paraph.registry.storage.schema import mandates, now
 from paraph.registry.text import account_id, actor, signer_id
+from paraph.tables import TableSource
 
 _ROWS = select(mandates).where(mandates.c.account.in_(bindparam("ids", expanding=True))).order_by(mandates.c.id)
 
@@ -62,10 +61,10 @@ class Accounts:
         self._database = database
 
     def import_table(
-        self, path: str | os.PathLike[str], *, notation: Notation | None = None, by: str | None = None
+        self, path: TableSource, *, notation: Notation | None = None, by: str | None = None
     ) -> MandateImport:
         """Give each account in a CSV file exactly the rules that it has there. All or nothing, and safe to repeat."""
-        wanted = read_mandates(Path(path), notation or Notation())
+        wanted = read_mandates(path, notation or Notation())
         named = signers_of(rule for rules in wanted.values() for rule in rules)
         with self._database.writing() as connection:
             changed = sum(_replace(connection, dict(step), actor(by)) for step in in_steps(wanted.items()))

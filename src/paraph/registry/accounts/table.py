@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
 
 from paraph.decision.mandates import Rule, signers_of
 from paraph.errors import ParaphError
 from paraph.notation import Notation, read_amount, read_date
 from paraph.registry.text import MOST_SIGNERS, account_id, permitted_signers, split_signers
-from paraph.tables import read_rows
+from paraph.tables import TableSource, read_rows
 
 COLUMNS, LIMITS = ("account", "signers", "needed"), ("above", "from", "until")
 LIKE_A_LIMIT = re.compile(
@@ -17,7 +16,7 @@ LIKE_A_LIMIT = re.compile(
 )
 
 
-def read_mandates(path: Path, notation: Notation) -> dict[str, tuple[Rule, ...]]:
+def read_mandates(path: TableSource, notation: Notation) -> dict[str, tuple[Rule, ...]]:
     """Each account's rules. One faulty row refuses the file, since the other rows alone might ask for too little."""
     mandates: dict[str, list[Rule]] = {}
     for row in read_rows(path, COLUMNS):

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Row, bindparam, delete, select, update
 from paraph.names import search_key
 from paraph.profile import MOST_REFERENCES
 from paraph.registry.errors import Conflict, NotFound
-from paraph.registry.paging import USUAL_PAGE, Listing, listing, one_more
+from paraph.registry.paging import USUAL_PAGE, Listing, listing, one_more, starting_with
 from paraph.registry.records import Reference, Signer, Tombstone
 from paraph.registry.signers.profiles import ReferenceIds
 from paraph.registry.storage import originals, schema
@@ -39,10 +39,7 @@ class Signers:
 
         Each word of `contains` is any part of the ID, in any letter case and with or without accents.
         """
-        prefix = printable(prefix)
-        # One lower bound, so that the index is entered at the right place.
-        start = signers.c.id > printable(after) if after and after >= prefix else signers.c.id >= prefix
-        query = select(signers).where(start, signers.c.id < prefix + "\U0010ffff").order_by(signers.c.id)
+        query = select(signers).where(*starting_with(signers.c.id, prefix, after)).order_by(signers.c.id)
         words = search_key(printable(contains[:LONGEST_NAME])).split()
         query = query.where(*(signers.c.search_key.contains(word, autoescape=True) for word in words))
         with self._database.reading() as connection:

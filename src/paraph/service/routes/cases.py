@@ -4,7 +4,7 @@ from codecs import BOM_UTF8
 from dataclasses import replace
 from datetime import date
 from itertools import chain, islice
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Response
 from pydantic import Field
@@ -19,13 +19,16 @@ from paraph.registry import (
     Role,
     Status,
     Token,
+    case_report,
     case_table,
     every,
 )
-from paraph.service.context import Admin, Store, Submitter
+from paraph.service.context import DRAWING, Admin, Store, Submitter
 from paraph.service.downloads import described, download
 from paraph.service.forms import PageSize, Period
 from paraph.service.stateless import Standing, standing
+
+REPORT_TYPES = {"pdf": "application/pdf", "html": "text/html"}
 
 router = APIRouter(prefix="/v1", tags=["Cases"])
 
@@ -65,6 +68,12 @@ def get_case(case: int, caller: Submitter, store: Store) -> Case:
     if caller.role != Role.ADMIN and found.submitted_by != caller.name:
         raise NotFound(f"You submitted no case {case}. Check the number.")
     return _shown(found, caller)
+
+
+@router.get("/cases/{case}/report", dependencies=DRAWING, **described("application/pdf"))
+def get_report(case: int, _: Admin, store: Store, kind: Literal["pdf", "html"] = "pdf") -> Response:
+    """The case as it was decided, to be filed. Nothing is logged."""
+    return download([case_report(store, case, kind)], f"case-{case}.{kind}", REPORT_TYPES[kind])
 
 
 @router.get("/cases/{case}/standing")

@@ -26,7 +26,7 @@ from paraph.service.case_evidence import case_evidence, viewable_image
 from paraph.service.context import DRAWING, Admin, Key, Reviewer, Store
 from paraph.service.downloads import described, download_original
 from paraph.service.evidence import Evidence, Sheet, draw_sheet
-from paraph.service.forms import Fields
+from paraph.service.forms import Fields, Place
 
 router = APIRouter(prefix="/v1", tags=["Review"])
 
@@ -111,9 +111,15 @@ def add_decision(case: int, act: Act, caller: Reviewer, store: Store, key: Key =
 
 
 @router.get("/cases/{case}/evidence", dependencies=DRAWING)
-def get_evidence(case: int, caller: Reviewer, store: Store) -> Evidence:
-    """The pictures to compare: each signature with its stroke map and page, and the references."""
-    return case_evidence(store, _reviewable(store, case, caller))
+def get_evidence(case: int, place: Annotated[Place, Query()], caller: Reviewer, store: Store) -> Evidence:
+    """The pictures to compare: each signature with its stroke map and page, and the references.
+
+    With a `page` or a `zone`, they show what lies there instead. The case stays as it is.
+    """
+    found = _reviewable(store, case, caller)
+    if place.page or place.zone:
+        found = replace(found, page=place.page, zone=place.sides, signatures=())
+    return case_evidence(store, found)
 
 
 @router.get("/cases/{case}/pages/{page}", dependencies=DRAWING)

@@ -11,12 +11,12 @@ from fastapi import APIRouter, File, Query, Response, UploadFile
 from pydantic import Field
 
 from paraph.reasons import Reason
-from paraph.registry import USUAL_PAGE, Enrolment, Listing, NotFound, Registry, Signer, Tombstone, load_templates
+from paraph.registry import Enrolment, ErasurePlan, Listing, NotFound, Registry, Signer, Tombstone, load_templates
 from paraph.reports.pictures import colour_strokes
 from paraph.service.case_evidence import active_profile
 from paraph.service.context import DRAWING, Admin, Scorers, Store
 from paraph.service.downloads import described, download, download_original
-from paraph.service.forms import FOR_EACH, ZONE, Fields, PageOrBlank, PageSize, ZoneText, reference_images
+from paraph.service.forms import FOR_EACH, ZONE, Fields, IdSearch, PageOrBlank, ZoneText, reference_images
 from paraph.service.uploads import UploadRoute
 
 CHUNK_BYTES = 1 << 20
@@ -39,11 +39,8 @@ class CheckedSigner(Signer):
     warnings: tuple[Reason, ...]
 
 
-class Search(Fields):
-    prefix: str = Field("", description="Only IDs that start so.")
+class Search(IdSearch):
     contains: str = Field("", description="Only IDs that hold these words, whatever their letter case and accents.")
-    after: str | None = Field(None, description="The `next` of the page before.")
-    limit: PageSize = USUAL_PAGE
 
 
 @uploads.post("/signers")
@@ -74,8 +71,14 @@ def get_signer(signer: str, _: Admin, store: Store) -> CheckedSigner:
 
 @router.delete("/signers/{signer:path}")
 def erase_signer(signer: str, caller: Admin, store: Store) -> Tombstone:
-    """Destroy a signer's references, cases and images. Safe to repeat."""
+    """Destroy a signer's references, cases and images, but not what is someone else's too. Safe to repeat."""
     return store.erase(signer, by=caller.name)
+
+
+@router.get("/erasure/signers/{signer:path}")
+def plan_erasure(signer: str, _: Admin, store: Store) -> ErasurePlan:
+    """What erasing a signer would destroy, and what would stay because it is someone else's too."""
+    return store.plan_erasure(signer)
 
 
 @router.get("/export/signers/{signer:path}", **described("application/zip"))

@@ -1,13 +1,14 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, File, HTTPException, UploadFile
-from pydantic import Field
+from pydantic import Field, Json
 
+from paraph.decision.forms import Form
 from paraph.errors import ParaphError
 from paraph.registry import Registry, Role
 from paraph.service.context import Key, Meters, Scorers, Submitter
-from paraph.service.forms import FOR_EACH, ONE_IMAGE, ZONE, PageOrBlank, Place, ZoneText, reference_images
-from paraph.service.stateless import Against, Trial, Verification, compare, try_signature
+from paraph.service.forms import FOR_EACH, ONE_IMAGE, ZONE, PageOrBlank, Place, ZoneText, reference_images, table
+from paraph.service.stateless import Against, Trial, Verification, check_form, compare, try_signature
 from paraph.service.uploads import UploadRoute
 
 router = APIRouter(prefix="/v1", tags=["Verification"], route_class=UploadRoute, dependencies=ONE_IMAGE)
@@ -33,38 +34,56 @@ class Question(Place):
 
 
 class Item(Question):
+    account: str | None = Field(None, description="In place of `signer`: an account, whose mandate must be met.")
+    amount: str | None = Field(None, description="Such as `1234.50`. Without it, the strictest rule applies.")
+    date: str | None = Field(None, description="The item's date, such as `2026-03-31`. By default today.")
+    form: UploadFile | None = Field(None, description="In place of `signer`: a form's CSV file.")
+    fields: Json[list[dict[str, Any]]] = Field([], description="Or its rows, as a JSON list of objects.")
+    others: list[str] = Field([], description="Who else may have signed, such as a household. Never accepted.")
+    election: str | None = Field(None, description="In an election, each signer may have one accepted item.")
     label: str | None = Field(None, description="Your own name for the item.")
+    source: str | None = Field(None, description="Its scanner or branch, for the dashboard's trends.")
     review: bool = Field(False, description="Have a person decide, whatever the score.")
+
+    def check(self) -> None:
+        if sum(map(bool, [self.signer, self.reference, self.account, self.form, self.fields])) != 1:
+            raise ParaphError(
+                "Say whose signature this should be: send one of `signer`, `account`, `reference` and `form`."
+            )
+        if self.reference and (given := [name for name, value in self.for_the_log().items() if value]):
+            name = given[0].removeprefix("force_")
+            raise ParaphError(f"`{name}` belongs to a logged case. Enrol the references, and send `signer`.")
+
+    def for_the_log(self) -> dict[str, Any]:
+        names = {"account", "amount", "date", "others", "election", "label", "source"}
+        return self.model_dump(include=names) | {"force_review": self.review}
+
+    def read_form(self) -> Form | None:
+        if self.form:
+            return Form.read(table(self.form))
+        return Form.from_rows(self.fields) if self.fields else None
 
 
 @router.post("/verify")
 def verify(
     item: Annotated[Item, File()], caller: Submitter, workers: Scorers, meters: Meters, key: Key = None
 ) -> Verification:
-    """Decide on one signature.
+    """Decide on one item.
 
-    Against a `signer`, the case is in the log before the answer is sent. Against references in the request,
-    nothing is stored. An image that cannot be read gets the decision `unusable`, with status 200.
+    Against a `signer`, an `account` or a form that names signers, the case is in the log before the answer is
+    sent. Against references in the request, nothing is stored; nor with a form that names nobody, unless a field
+    such as `label` asks for a case. An image that cannot be read gets the decision `unusable`, with status 200.
     """
     item.check()
-    image = item.image.file.read()
-    if item.signer:
-        case = workers.run(
-            Registry.verify,
-            image,
-            item.signer,
-            page=item.page,
-            zone=item.sides,
-            force_review=item.review,
-            label=item.label,
-            key=key,
-            by=caller.name,
-        )
-        answer = Verification(**vars(case.result), case=case.id, signer=case.signer, signed_by=case.signed_by)
-    elif item.review or item.label:
-        raise ParaphError("`review` and `label` belong to a logged case. Enrol the references, and send `signer`.")
-    else:
+    image, form, logged = item.image.file.read(), item.read_form(), item.for_the_log()
+    if item.reference:
         answer = workers.run(compare, image, item.against(), item.page, item.sides)
+    elif form and not (form.signers or any(logged.values()) or item.page or item.zone):
+        answer = workers.run(check_form, image, form)
+    else:
+        logged |= {"form": form, "page": item.page, "zone": item.sides, "key": key, "by": caller.name}
+        case = workers.run(Registry.verify, image, item.signer or None, **logged)
+        answer = Verification(**vars(case.result), case=case.id, signer=case.signer, signed_by=case.signed_by)
     meters.decisions.labels(answer.decision).inc()
     return answer
 

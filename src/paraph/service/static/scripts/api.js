@@ -39,6 +39,7 @@ export function onTokenChangedElsewhere(action) {
 
 const json = async (answer) => JSON.parse(await (await answer).body.text());
 export const get = (path, query) => json(send("GET", withQuery(path, query)));
+export const getIfThere = (path) => get(path).catch((error) => (error.status === 404 ? null : Promise.reject(error)));
 export const post = (path, body, options) => json(send("POST", path, body, options));
 export const put = (path, body) => json(send("PUT", path, body));
 export const blob = async (path) => (await send("GET", path)).body;

@@ -2,15 +2,15 @@
 
 import { form, post } from "./api.js";
 import { busy, button, fill, h, notes, submitted } from "./dom.js";
-import { PlacePicker } from "./place.js";
-import { mayEnrol, signerInput } from "./signer_names.js";
+import { PlacePicker, lookInFile } from "./place.js";
+import { mayEnrol, signerInput, signerLink } from "./signer_names.js";
 import { counted } from "./words.js";
 
 // `enrolled` is called after each person.
 export function cardForm(file, enrolled) {
   const rows = new Map(); // by place: { input, element }
   const [list, outcome] = [h("div", { class: "stack" }), h("div")];
-  const picker = new PlacePicker(file, (place) => addRows().get(place).input.focus(), addRows);
+  const picker = new PlacePicker(lookInFile(file), (place) => addRows().get(place).input.focus(), addRows);
   const waiting = () => [...rows].filter(([, { input }]) => !input.readOnly);
 
   function addRows() {
@@ -36,8 +36,7 @@ export function cardForm(file, enrolled) {
       try {
         const { signer, added, warnings } = await busy(element, `Enrolling ${id}…`, () => post("signers", form(fields)));
         for (const [, { input }] of own) input.readOnly = true;
-        const link = h("a", { href: `#signers/${encodeURIComponent(signer)}` }, signer);
-        outcome.append(h("div", { role: "status" }, h("p", {}, link, `: ${counted(added, "reference")} added.`), notes(warnings.map((each) => each.message))));
+        outcome.append(h("div", { role: "status" }, h("p", {}, signerLink(signer), `: ${counted(added, "reference")} added.`), notes(warnings.map((each) => each.message))));
         enrolled();
       } catch (error) {
         outcome.append(notes([`${id}: ${error.message}`]));

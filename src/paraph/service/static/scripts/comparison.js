@@ -1,7 +1,9 @@
 // Each questioned signature beside its references, at one scale, with one zoom.
 
+import { get } from "./api.js";
 import { button, fill, h, svg } from "./dom.js";
 import { keyButton } from "./keys.js";
+import { choosePlace } from "./place.js";
 import { decoded, frameOf, openSheet, sheetLayers } from "./sheet.js";
 import { Zoom } from "./zoom.js";
 
@@ -16,7 +18,7 @@ export async function loadedEvidence({ references, legend, more_signatures: othe
 
 export class Comparison {
   #evidence;
-  #fetchPage;
+  #case;
   #signature;
   #chosen = 0;
   #showsCopy = false;
@@ -28,6 +30,7 @@ export class Comparison {
     map: keyButton("Stroke map", "M", () => this.#toggle("map")),
     overlay: keyButton("Overlay", "O", () => this.#toggle("overlay")),
   };
+  #zone = keyButton("Zone", "Z", () => this.#lookElsewhere(), { title: "Draw a zone around a signature that was missed" });
   #title = h("h2");
   #legend = h("figcaption");
   #name = h("figcaption");
@@ -40,7 +43,7 @@ export class Comparison {
     h("figure", { class: "panel questioned" },
       h("div", { class: "bar" },
         this.#title,
-        h("div", { class: "tools" }, Object.values(this.#views)),
+        h("div", { class: "tools" }, Object.values(this.#views), this.#zone),
       ),
       this.#left,
       this.#legend,
@@ -61,9 +64,10 @@ export class Comparison {
     this.#strip,
   );
 
-  // `evidence` comes from `loadedEvidence`.
-  show(evidence, fetchPage) {
-    [this.#evidence, this.#fetchPage] = [evidence, fetchPage];
+  // `evidence` comes from `loadedEvidence`. Only a logged case, given by its `id`, has other pages and zones to show.
+  show(evidence, { id, first = 0 } = {}) {
+    [this.#evidence, this.#case] = [evidence, id];
+    this.#zone.hidden = this.#zone.disabled = !(id && evidence.signatures[0].document);
     const { signatures, references } = evidence;
     this.#strip.classList.toggle("many", references.length > 6);
     fill(this.#strip, references.map(({ name, picture }, index) =>
@@ -73,7 +77,16 @@ export class Comparison {
       const choose = () => this.#turnTo(each), attributes = { class: "tile" };
       return index < 9 ? keyButton(content, String(index + 1), choose, attributes) : button(content, choose, attributes);
     }));
-    this.#turnTo(signatures.find((each) => each.copy) ?? signatures[0]);
+    this.#turnTo(signatures.find((each) => each.copy) ?? signatures[first]);
+  }
+
+  #fetchPage = (page) => get(`cases/${this.#case}/pages/${page}`);
+
+  async #lookElsewhere() {
+    const id = this.#case, shown = this.#signature.document.page;
+    const place = await choosePlace(async (page = shown) => ({ boxes: [], sheet: await this.#fetchPage(page) }));
+    const evidence = place && (await loadedEvidence(await get(`cases/${id}/evidence`, { page: place.page, zone: place.zone })));
+    if (evidence && id === this.#case) this.show(evidence, { id });
   }
 
   // A copy is first shown laid over what it repeats, whatever the view.
@@ -142,7 +155,7 @@ export class Comparison {
   #drawSources() {
     const { signatures } = this.#evidence, { scan, document: sheet } = this.#signature;
     const marks = signatures.map((each, index) => ({ ...each.document, label: signatures.length > 1 && index + 1, chosen: each === this.#signature }));
-    const open = () => openSheet(sheet, marks, this.#fetchPage);
+    const open = () => openSheet(sheet, marks, this.#case && this.#fetchPage);
     const caption = sheet?.pages > 1 ? `Page ${sheet.page} of ${sheet.pages}` : "Document";
     const whole = sheet && [svg("svg", { viewBox: frameOf(sheet).join(" ") }, sheetLayers(sheet, marks)), h("span", {}, caption)];
     fill(

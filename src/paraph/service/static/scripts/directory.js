@@ -4,6 +4,7 @@ import { get } from "./api.js";
 import { button, fill, h, latestOnly } from "./dom.js";
 
 // `path` is the page's name and the route's. `figure` gives what stands beside an entry's ID.
+// `open` shows an entry, and `empty` what to do if there is none.
 export class Directory {
   #search;
   #names = h("div", { class: "names" });
@@ -27,6 +28,12 @@ export class Directory {
     fill(this.#names, earlier, entries, next && button("More", () => this.load(next), { class: "link" }), none);
     this.#mark();
     return items[0]?.id;
+  }
+
+  // Open `wanted` or else the first entry, unless something was chosen meanwhile.
+  async start(detail, wanted) {
+    const id = [await this.load(), wanted].findLast(Boolean);
+    if (!detail.hasChildNodes() && !this.chosen) await (id ? this.#options.open(id) : this.#options.empty());
   }
 
   choose(id) {

@@ -65,12 +65,12 @@ export function every(milliseconds, action, signal) {
   signal.addEventListener("abort", () => clearInterval(timer));
 }
 
-// A column whose name ends in # holds numbers.
+// A column whose name ends in # holds numbers. One that is empty in every row is left out.
 export function table(columns, rows) {
-  const kind = (index) => ({ class: columns[index].endsWith("#") && "number" });
-  const head = h("tr", {}, columns.map((name, index) => h("th", kind(index), name.replace(/#$/, ""))));
-  const body = rows.map((cells) => h("tr", {}, cells.map((cell, index) => h("td", kind(index), cell))));
-  return h("div", { class: "table" }, h("table", {}, h("thead", {}, head), h("tbody", {}, body)));
+  const isUsed = columns.map((_, index) => rows.some((cells) => [cells[index]].flat().some(Boolean)));
+  const row = (tag, cells) => h("tr", {}, cells.map((cell, index) => isUsed[index] && h(tag, { class: columns[index].endsWith("#") && "number" }, cell)));
+  const head = row("th", columns.map((name) => name.replace(/#$/, "")));
+  return h("div", { class: "table" }, h("table", {}, h("thead", {}, head), h("tbody", {}, rows.map((cells) => row("td", cells)))));
 }
 
 export const labelled = (label, control) => h("label", { class: "field" }, h("span", {}, label), control);

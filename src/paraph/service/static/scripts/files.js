@@ -2,7 +2,7 @@
 
 import { openDialog } from "./dialogs.js";
 import { button, fill, h } from "./dom.js";
-import { choosePlace } from "./place.js";
+import { choosePlace, lookInFile } from "./place.js";
 
 const PAD = { width: 1200, height: 480, pen: 5 };
 
@@ -63,7 +63,7 @@ export class PendingFiles {
   }
 
   async choosePlace(entry) {
-    const place = await choosePlace(entry.file);
+    const place = await choosePlace(lookInFile(entry.file));
     if (place) this.set(this.entries.map((each) => (each === entry ? { file: entry.file, page: place.page, zone: place.zone } : each)));
   }
 

@@ -5,6 +5,7 @@ import { Refusal, get, onTokenChangedElsewhere, pause, storedToken, useToken } f
 import { button, fill, h, notes, notice } from "./dom.js";
 import { endTyping, pressByKey } from "./keys.js";
 import { Outbox, unsaved } from "./outbox.js";
+import { accountsPage } from "./pages/accounts.js";
 import { casesPage } from "./pages/cases.js";
 import { dashboardPage } from "./pages/dashboard.js";
 import { reviewPage } from "./pages/review.js";
@@ -18,6 +19,7 @@ const PAGES = [
   { name: "Cases", roles: ["admin"], show: casesPage },
   { name: "Dashboard", roles: ["admin"], show: dashboardPage },
   { name: "Signers", roles: ["admin"], show: signersPage },
+  { name: "Accounts", roles: ["admin"], show: accountsPage },
   { name: "Try", roles: ["admin", "submitter"], show: tryPage },
 ];
 const RETRY_MS = 2_000;

@@ -5,32 +5,35 @@ import { answerFrom, dialogButtons } from "./dialogs.js";
 import { busy, button, fill, h, notes, svg } from "./dom.js";
 import { frameOf, sheetLayers } from "./sheet.js";
 
-const LEAST_ZONE = 0.01; // of the page; anything smaller was a click
+const MIN_ZONE = 0.01; // of the page; anything smaller was a click
+
+export const lookInFile = (file) => (page) => post("locate", form({ image: file, page, picture: true }));
 
 // A place is { page, zone, box }: `zone` as the service takes it, and `box` in shares of the page.
 export class PlacePicker {
   places = [];
   element = h("div", { class: "picker" });
-  #file;
+  #look;
+  #loaded;
   #sheet;
   #searched = new Set();
   #canvas = svg("svg", { role: "img", "aria-label": "The page. Drag to draw a zone." });
   #picked;
 
-  // `picked` is given each place that is clicked or drawn, and `loaded` is called for each page.
-  constructor(file, picked, loaded = () => {}) {
-    [this.#file, this.#picked, this.loaded] = [file, picked, loaded];
+  // `look` resolves to a page's { boxes, sheet }. `picked` is given each place that is clicked or drawn,
+  // and `loaded` is called for each page.
+  constructor(look, picked, loaded) {
+    [this.#look, this.#picked, this.#loaded] = [look, picked, loaded];
     this.#canvas.addEventListener("pointerdown", (event) => this.#drag(event));
   }
 
   async load(page) {
     try {
-      const locating = () => post("locate", form({ image: this.#file, page, picture: true }));
-      this.#show(await busy(this.element, "Looking for signatures…", locating));
+      this.#show(await busy(this.element, "Looking for signatures…", () => this.#look(page)));
     } catch (error) {
       fill(this.element, notes([error.message]));
     }
-    this.loaded();
+    this.#loaded();
   }
 
   // A place cut out of its page.
@@ -76,7 +79,7 @@ export class PlacePicker {
     on("lostpointercapture", () => dragging.abort());
     on("pointerup", (event) => {
       const box = boxTo(event);
-      const isDrawn = box[2] - box[0] > LEAST_ZONE && box[3] - box[1] > LEAST_ZONE;
+      const isDrawn = box[2] - box[0] > MIN_ZONE && box[3] - box[1] > MIN_ZONE;
       if (isDrawn) this.places.push({ page, sheet: this.#sheet, box, zone: box.map((side) => side.toFixed(4)).join() });
       const holds = (place) => place.page === page && start.every((value, axis) => place.box[axis] <= value && value <= place.box[axis + 2]);
       const place = isDrawn ? this.places.at(-1) : this.places.findLast(holds);
@@ -87,13 +90,13 @@ export class PlacePicker {
 }
 
 // Resolves to a place, to {} for the whole file, or to undefined.
-export function choosePlace(file) {
-  return answerFrom(`Where is the signature in ${file.name}?`, (answer) => {
+export function choosePlace(look) {
+  return answerFrom("Where is the signature?", (answer) => {
     const choices = h("span", { class: "row" });
     const offer = () => fill(choices, picker.places.map((place, index) => button(`Number ${index + 1}`, () => answer(place))));
-    const picker = new PlacePicker(file, answer, offer);
+    const picker = new PlacePicker(look, answer, offer);
     picker.load();
-    const advice = h("p", { class: "muted" }, "Click a box, or drag to draw a zone around the signature.");
+    const advice = h("p", { class: "muted" }, "Drag to draw a zone around it, or click its box if it has one.");
     return [advice, picker.element, dialogButtons(answer, button("The whole file", () => answer({})), choices)];
   }, { class: "wide" });
 }

@@ -1,9 +1,10 @@
 // Look signers up by what is typed.
 
-import { get } from "./api.js";
+import { get, getIfThere } from "./api.js";
 import { confirmed } from "./dialogs.js";
 import { fill, h, latestOnly } from "./dom.js";
 
+export const signerLink = (id) => h("a", { href: `#${signerPath(id)}` }, id);
 export const signerPath = (id) => `signers/${encodeURIComponent(id)}`;
 
 // An input that suggests the signers on file, and the list that it needs beside it.
@@ -21,6 +22,6 @@ export function signerInput(attributes) {
 
 // Whether references may be added under this ID. Only the service knows which IDs are the same.
 export async function mayEnrol(id) {
-  const taken = await get(signerPath(id)).catch((error) => (error.status === 404 ? null : Promise.reject(error)));
+  const taken = await getIfThere(signerPath(id));
   return !taken || confirmed(`${taken.id} is already on file`, "Is this the same person?", "Add to their references");
 }

@@ -26,11 +26,11 @@ export function shiftsInWords(trends) {
   return trends.filter(({ shifts }) => shifts.length).map(({ source, days, shifts }) => {
     const latest = shifts.at(-1).day, marked = new Set(shifts.map(({ day }) => day));
     const before = days.findLastIndex(({ day }) => day < latest && !marked.has(day)), start = days[before + 1].day;
-    const when = start === latest ? `on ${calendarDay(latest)}` : `from ${calendarDay(start)} to ${calendarDay(latest)}`;
+    const when = start === latest ? `on ${calendarDay(latest)}:` : `on ${calendarDay(start)}. On ${calendarDay(latest)},`;
     const changes = shifts.filter(({ day }) => day === latest).map(({ measure, value, usual }) => measure === "mean_score"
       ? `the mean score was ${signed(value)}, against the usual ${signed(usual)}`
       : `${percent(value)} were ${measure === "accept" ? "accepted" : measure}, against the usual ${percent(usual)}`);
-    return `${source} shifted ${when}: ${changes.join("; ")}. Check its scanner and its items.`;
+    return `${source} shifted ${when} ${changes.join("; ")}. Check its scanner and its items.`;
   });
 }
 

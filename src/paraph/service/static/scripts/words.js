@@ -13,6 +13,7 @@ export const ACTS = {
 export const number = (value) => value.toLocaleString("en");
 export const counted = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 export const percent = (share) => share.toLocaleString("en", { style: "percent", maximumFractionDigits: 1 });
+export const rate = (share) => share.toLocaleString("en", { style: "percent", maximumSignificantDigits: 2 });
 export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 export const day = (time) => new Date(time).toLocaleDateString(undefined, { dateStyle: "medium" });
 
@@ -31,7 +32,7 @@ export const money = new Intl.NumberFormat("en", { minimumFractionDigits: 2 }).f
 export const signed = (score) => score.toLocaleString("en", { signDisplay: "exceptZero", minimumFractionDigits: 1, maximumFractionDigits: 1 }).replace("-", "−");
 
 export function ruleInWords({ signers, needed, above, first_day: from, last_day: until }) {
-  const who = needed === signers.length ? signers.join(" and ") : `any ${needed} of ${signers.join(", ")}`;
+  const who = needed === signers.length ? signers.join(" and ") : `any ${needed} of ${signers.join(", ") || "nobody"}`;
   return [who, above && `above ${money(above)}`, from && `from ${calendarDay(from)}`, until && `until ${calendarDay(until)}`].filter(Boolean).join(" ");
 }
 

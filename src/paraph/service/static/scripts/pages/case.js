@@ -1,27 +1,31 @@
 // One case in full: what came, what the machine found, and what people did.
 
-import { get, post } from "../api.js";
+import { get, post, save } from "../api.js";
 import { caseHeading } from "../case_heading.js";
 import { Comparison, loadedEvidence } from "../comparison.js";
 import { answerFrom, dialogButtons } from "../dialogs.js";
-import { button, fill, h, labelled, notes, notice, select, submitted, table } from "../dom.js";
+import { busy, button, fill, h, labelled, notes, notice, select, submitted, table } from "../dom.js";
 import { outcomeChip, scale, signatureTable, verdict } from "../findings.js";
-import { actInWords, money, moment, percent } from "../words.js";
+import { signerLink } from "../signer_names.js";
+import { actInWords, money, moment, rate } from "../words.js";
+
+const SHOWN_ELSEWHERE = ["id", "signer", "account", "amount", "date", "source"];
 
 export async function casePage(root, id) {
   const [stage, comparison] = [h("div", {}, h("p", { class: "progress" }, h("progress"), "Drawing…")), new Comparison()];
   let standing;
 
   async function draw() {
-    const item = await get(`cases/${id}`), { result, signed_by: signedBy } = item;
+    const item = await get(`cases/${id}`), { result } = item;
     standing ??= await get(`cases/${id}/standing`);
     const tools = h("div", { class: "row tail" },
+      button("Report", () => busy(tools, "Writing…", () => save(`cases/${id}/report`))),
       item.status === "closed" && item.outcome && button("Overrule", () => overrule(item)),
     );
     fill(
       root,
       h("div", { class: "heading" }, caseHeading(item, outcomeChip(item), tools)),
-      verdict(result, "was the machine’s decision", standing, signedBy.length > 0 && h("p", {}, "Signed by ", h("b", {}, signedBy.join(" and ")), ".")),
+      verdict(result, "was the machine’s decision", standing),
       stage,
       signatureTable(result, item.signatures),
       h("div", { class: "halves" }, historyOf(item), detailsOf(item)),
@@ -48,7 +52,7 @@ export async function casePage(root, id) {
     return fill(root, notice(`Case ${id} cannot be shown`, error.message));
   }
   try {
-    comparison.show(await loadedEvidence(await get(`cases/${id}/evidence`)), (page) => get(`cases/${id}/pages/${page}`));
+    comparison.show(await loadedEvidence(await get(`cases/${id}/evidence`)), { id });
     fill(stage, comparison.element);
   } catch (error) {
     fill(stage, notes([error.message]));
@@ -68,11 +72,12 @@ function historyOf({ submitted_at: time, submitted_by: by, audit, history, revie
   );
 }
 
-function detailsOf({ signers, source, batch, image, columns, result: { model, policy } }) {
-  const links = signers.map((each, index) => [index > 0 && ", ", h("a", { href: `#signers/${encodeURIComponent(each)}` }, each)]);
-  const rates = `${percent(policy.false_accept)} false accepts, ${percent(policy.false_reject ?? 0)} false rejects`;
-  const own = { "May sign": links, Source: source, Batch: batch, Model: model, Policy: rates, "File’s SHA-256": image };
-  const facts = [...Object.entries(own), ...Object.entries(columns)].filter(([, value]) => value?.length);
+function detailsOf({ account, signers, signed_by: signedBy, source, batch, image, columns, result: { model, policy } }) {
+  const links = signers.map((each, index) => [index > 0 && ", ", signerLink(each)]);
+  const rates = `${rate(policy.false_accept)} false accepts, ${rate(policy.false_reject ?? 0)} false rejects`;
+  const own = { Account: account && [h("a", { href: `#accounts/${encodeURIComponent(account)}` }, account)], "May sign": links, "Signed by": signedBy.join(" and "), Source: source, Batch: batch, Model: model, Policy: rates, "File’s SHA-256": image };
+  const others = Object.entries(columns).filter(([name]) => !SHOWN_ELSEWHERE.includes(name));
+  const facts = [...Object.entries(own), ...others].filter(([, value]) => value?.length);
   return h("section", { class: "panel" },
     h("h2", {}, "Details"),
     h("dl", { class: "details" }, facts.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)])),

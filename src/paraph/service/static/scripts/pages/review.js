@@ -1,4 +1,4 @@
-import { connection, get } from "../api.js";
+import { connection } from "../api.js";
 import { caseHeading } from "../case_heading.js";
 import { Comparison } from "../comparison.js";
 import { button, every, fill, h, notice, singleClick } from "../dom.js";
@@ -53,7 +53,7 @@ export function reviewPage(root, visit) {
     try {
       const evidence = await queue.evidence(turn.item);
       if (turn !== shown) return;
-      comparison.show(evidence, (page) => get(`cases/${turn.item.id}/pages/${page}`));
+      comparison.show(evidence, { id: turn.item.id });
       fill(stage, comparison.element);
       afterGlance(turn, { pictures: "seen" });
     } catch (error) {

@@ -8,7 +8,7 @@ import { mayEnrol, signerPath } from "../signer_names.js";
 import { counted, day } from "../words.js";
 
 export async function signersPage(root, { rest }) {
-  const directory = new Directory({ path: "signers", one: "a signer", filter: "contains", figure: (each) => inUse(each.references).length, open });
+  const directory = new Directory({ path: "signers", one: "a signer", filter: "contains", figure: (each) => inUse(each.references).length, open, empty: enrolNew });
   const detail = h("section");
 
   async function open(id, fresh = []) {
@@ -91,22 +91,21 @@ export async function signersPage(root, { rest }) {
   }
 
   async function eraseSigner(id) {
-    const text = "Their references, cases and images are destroyed. This cannot be undone.";
+    const plan = await get(`erasure/${signerPath(id)}`);
+    const shared = [[plan.kept_cases, "joint case"], [plan.redacted_files, "shared file"], [plan.mandates, "mandate rule"]].filter(([count]) => count);
+    const text = [
+      `This destroys ${counted(plan.references, "reference")} and ${counted(plan.cases, "case")} with their images, and cannot be undone.`,
+      shared.length > 0 && ` What is someone else’s too stays, without ${id}: ${shared.map((each) => counted(...each)).join(", ")}.`,
+    ];
     if (!(await confirmed(`Erase ${id}?`, text, "Erase for good", "reject"))) return;
     await busy(detail, "Erasing…", () => erase(signerPath(id)));
     show();
-    await start();
-  }
-
-  async function start(wanted) {
-    const first = await directory.load();
-    if (detail.hasChildNodes() || directory.chosen) return;
-    await (wanted || first ? open(wanted || first) : enrolNew());
+    await directory.start(detail);
   }
 
   root.classList.add("directory");
   fill(root, h("aside", { class: "stack" }, button("New signer", enrolNew, { class: "primary" }), button("From a card", askForCard), directory.elements), detail);
-  await start(decodeURIComponent(rest));
+  await directory.start(detail, decodeURIComponent(rest));
 }
 
 const inUse = (references) => references.filter((each) => !each.retired_at);

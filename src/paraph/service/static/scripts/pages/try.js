@@ -45,7 +45,7 @@ export function tryPage(root, { caller }) {
       const { result, headline, standing, evidence } = await post("explain", form({ ...questioned.fields("image", "page", "zone"), ...against }));
       const loaded = await loadedEvidence(evidence);
       return () => {
-        comparison.show(loaded);
+        comparison.show(loaded, { first: Math.max(result.signatures.findIndex(({ score }) => score === result.score), 0) });
         return [
           verdict(result, headline, standing, zoneAdvice(result.reasons)),
           notes(result.warnings.map((each) => each.message)),
