@@ -126,9 +126,9 @@ def test_an_unreadable_item_has_a_report_too(registry, kind):
 
 
 def test_a_pdf_drops_no_character_for_want_of_a_font(verifier, references, tmp_path):
-    profile = verifier.enroll(references[0], names=["Ωmega\ue000"])
+    profile = verifier.enroll(references[0], names=["Ωmega\ue000\u202e"])
     write_report(verifier.explain(ANN.genuine(5), profile), tmp_path / "why.pdf")
-    assert "Ωmega[U+E000]" in text_of((tmp_path / "why.pdf").read_bytes())
+    assert "Ωmega[U+E000][U+202E]" in text_of((tmp_path / "why.pdf").read_bytes())
 
 
 def test_a_pdf_report_replaces_only_an_earlier_report(verifier, profile, tmp_path):

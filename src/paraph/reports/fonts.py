@@ -12,11 +12,14 @@ from matplotlib.ft2font import FT2Font
 # Matplotlib brings DejaVu, which has the Latin, Greek, Cyrillic, Armenian, Georgian, Hebrew and Arabic letters.
 _BUNDLED = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
 REGULAR, BOLD = _BUNDLED / "DejaVuSans.ttf", _BUNDLED / "DejaVuSans-Bold.ttf"
+DIRECTION_OVERRIDES = "\u202d\u202e"  # in a name, one would show the rest of the line backwards
 
 
 @lru_cache(maxsize=4096)
 def font_for(character: str) -> Path | None:
     """The bundled font, or else one on this computer that has `character`."""
+    if character in DIRECTION_OVERRIDES:
+        return None
     if _has(REGULAR, character):
         return REGULAR
     if unicodedata.category(character).startswith("C"):

@@ -91,6 +91,8 @@ def _marked(page: Page, boxes: dict[int, Sides]) -> Image.Image:
         left, top, *_ = sides = widened(scaled(box, zoom), 2 * unit, 2 * unit)
         draw.rectangle(sides, outline=BOX_COLOUR, width=unit)
         corner = max(left, 0) + 2 * unit, max(top - 13 * unit, 0)
-        draw.rectangle(widened(draw.textbbox(corner, str(label), font_size=11 * unit), 2 * unit, 2 * unit), BOX_COLOUR)
+        draw.rectangle(
+            widened(scaled(draw.textbbox(corner, str(label), font_size=11 * unit), 1), 2 * unit, 2 * unit), BOX_COLOUR
+        )
         draw.text(corner, str(label), "white", font_size=11 * unit)
     return picture

@@ -116,7 +116,7 @@ class _Sheets(FPDF):
         self.set_text_shaping(True)
         self.set_title(report.title)
         self.set_creator(f"{CREATOR} {__version__}")
-        self.alias_nb_pages(None)  # or a name that holds the alias would be changed
+        self.alias_nb_pages("")  # or a name that holds the alias would be changed
         self.set_margins(MARGIN, MARGIN)
         self.set_auto_page_break(True, MARGIN + 4)
         self.c_margin = 0
@@ -205,7 +205,7 @@ class _Sheets(FPDF):
 
 def _split(row: Sequence[str]) -> list[tuple[str, ...]]:
     """A row for each line of its cells, and for each part of a long one."""
-    columns = [[part for line in cell.split("\n") for part in textwrap.wrap(line, MAX_CELL) or [""]] for cell in row]
+    columns = [[part for line in cell.split("\n") for part in textwrap.wrap(line, MAX_CELL)] or [""] for cell in row]
     return list(zip_longest(*columns, fillvalue=""))
 
 

@@ -90,8 +90,10 @@ def verification_report(explanation: Explanation | FormExplanation, source: Imag
         overview = signature_table(
             [(each.page, each.box, None, each.score, each.decision) for each in result.signatures]
         )
+    elif explanation.questioned:
+        parts = {"Questioned signature": explanation}
     else:
-        parts = {"Questioned signature": explanation} if explanation.questioned else {}
+        parts, places = {}, [(1, None)]
     signatures = [each for title, part in parts.items() for each in _signatures(title, part)]
     shown, notes = shown_in_full([judged for _, judged, _ in signatures])
     return Report(
