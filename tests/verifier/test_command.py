@@ -1,3 +1,4 @@
+import base64
 import json
 import os
 import subprocess
@@ -117,3 +118,11 @@ def test_an_account_and_a_form_take_their_signers_from_the_registry(cli, folder,
     both = json.loads(cli("verify", "lease.png", "--form", "form.csv", "--report", "why.html", *lax).stdout)
     assert (both["decision"], both["case"], len(both["fields"])) == ("accept", 2, 2)
     assert "Field landlord, against bob" in (folder / "why.html").read_text()
+
+
+def test_a_signature_given_as_text_is_not_echoed(cli, folder):
+    text = base64.b64encode((folder / "genuine.png").read_bytes()[:3000]).decode()
+    for arguments in [text, "-r", "references"], ["genuine.png", "-r", text], ["genuine.png", text, "-r", "references"]:
+        done = cli("verify", *arguments)
+        assert done.returncode == 2
+        assert text[:40] not in done.stderr

@@ -13,9 +13,26 @@ from paraph.method_names import MethodName
 
 Command = Callable[..., None]
 
+
+class _ExistingPath(click.Path):
+    """Click's refusal quotes the argument, which must not happen to a signature given as base64."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return super().convert(value, param, ctx)
+        except click.BadParameter:
+            from paraph.images import path_of
+
+            if path_of(value):
+                raise
+        self.fail(
+            f"A string of {len(str(value)):,} characters names no file. Save the image, and give its path.", param, ctx
+        )
+
+
 PATH = click.Path(path_type=Path)
-EXISTING = click.Path(exists=True, path_type=Path)
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+EXISTING = _ExistingPath(exists=True, path_type=Path)
+FILE = _ExistingPath(exists=True, dir_okay=False, path_type=Path)
 POSITIVE, COUNT = click.IntRange(min=1), click.IntRange(min=0)
 
 

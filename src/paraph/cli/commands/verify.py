@@ -97,8 +97,10 @@ def verify(
 ) -> None:
     """Decide on a signature, or on a form. Exits 0 if accepted, 1 if not, and 2 if unusable or on an error."""
     if strays := click.get_current_context().args:
+        from paraph.images import path_of
+
         raise ParaphError(
-            f"{strays[0]} is one image too many. Put --reference before each reference, or name their folder. "
+            f"{path_of(strays[0]) or 'There'} is one image too many. Put --reference before each reference, or name their folder. "
             "To question many, use `paraph batch`."
         )
     question = Question(image, page, zone, Form.read(form) if form else None, report)
