@@ -13,6 +13,7 @@ from paraph.registry import (
     Submission,
     Verdict,
     active_references,
+    backfill,
     log_cases,
     pose,
     signer_id,
@@ -63,6 +64,7 @@ def finish(registry: Registry, chunk: Sequence[Posed], verdicts: Sequence[Verdic
     ]
     logged: Iterator[Case] = iter(())
     if scored:
+        backfill(registry.database, registry.verifier, (signer for asked, _ in scored for signer in asked.named))
         with registry.database.writing() as connection:
             logged = iter(log_cases(connection, scored, registry.audit_share))
     return [each.work if isinstance(each.work, Case) else next(logged) for each in chunk]

@@ -3,6 +3,7 @@
 from paraph.decision.mandates import Rule
 from paraph.registry.accounts.bands import Band
 from paraph.registry.accounts.directory import Account, MandateImport, RuleEntry
+from paraph.registry.cases.backfill import backfill
 from paraph.registry.cases.batches import Batch, CaseMarks, RowMarks, place_mark, who_mark
 from paraph.registry.cases.dashboard import Dashboard
 from paraph.registry.cases.log import log_cases
@@ -109,6 +110,7 @@ __all__ = [
     "actor",
     "answer",
     "back_up",
+    "backfill",
     "case_report",
     "case_table",
     "check_filled",

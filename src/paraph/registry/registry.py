@@ -18,6 +18,7 @@ from paraph.ink.zone import ZoneLike
 from paraph.notation import read_amount, read_date
 from paraph.references import ReferenceImage, offered, one_or_many
 from paraph.registry.accounts.directory import Accounts
+from paraph.registry.cases.backfill import backfill
 from paraph.registry.cases.batches import Batches
 from paraph.registry.cases.dashboard import Dashboard, count_work
 from paraph.registry.cases.explaining import explain_case, explain_signature
@@ -217,6 +218,7 @@ class Registry:
             check_known(connection, posed)
         if isinstance(work, Question):
             work = answer(work, extract(work, self.verifier), self.profiles, self.templates)
+            backfill(self.database, self.verifier, posed.asked.named)
         with self.database.writing() as connection:
             return log_cases(connection, [(posed.asked, work)], self.audit_share)[0]
 

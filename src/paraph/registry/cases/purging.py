@@ -6,6 +6,7 @@ from datetime import datetime
 from sqlalchemy import Connection, delete, exists, select
 
 from paraph.registry.cases.repeats import keep_file_digests
+from paraph.registry.cases.replays import keep_only_simhashes
 from paraph.registry.paging import STEP
 from paraph.registry.records import Status
 from paraph.registry.storage.database import Database
@@ -35,6 +36,7 @@ def delete_cases(connection: Connection, numbers: Sequence[int]) -> int:
     rows = connection.execute(select(cases).where(cases.c.id.in_(numbers))).all()
     doomed = cases_of(connection, rows)
     keep_file_digests(connection, zip(doomed, (row.content for row in rows), strict=True))
+    keep_only_simhashes(connection, numbers)
     connection.execute(delete(cases).where(cases.c.id.in_(numbers)))
     drop_unused(connection, [image for case in doomed for image in case.images])
     return len(doomed)

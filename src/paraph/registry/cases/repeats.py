@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, insert, select
 
 from paraph.decision.result import Decision
 from paraph.reasons import Reason
-from paraph.registry.cases.sightings import Lookout, mark_of, sketch_of
+from paraph.registry.cases.replays import ReplayDetector, exact_hash
 from paraph.registry.cases.submission import Submission, digest_of
 from paraph.registry.paging import in_steps
 from paraph.registry.records import Case
@@ -16,9 +16,6 @@ from paraph.registry.storage.schema import cases, item_digests
 
 if TYPE_CHECKING:
     from paraph.registry.cases.scoring import Verdict
-
-Trace = bytes
-trace_of = sketch_of
 
 SEEN_BEFORE, DUPLICATE_SERIAL = "seen_before", "duplicate_serial"
 
@@ -32,7 +29,7 @@ class Repeats:
     """Serves one write transaction, and remembers what it is shown in it."""
 
     def __init__(self, connection: Connection, scored: Iterable[tuple[Submission, "Verdict"]]) -> None:
-        self._connection, self._lookout = connection, Lookout(connection)
+        self._connection, self._replays = connection, ReplayDetector(connection)
         digests = {each for asked, verdict in scored for each in (*_serial(asked), *_files(asked, verdict))}
         self._holders = _holders(connection, digests)
         self._new_digests: list[dict[str, object]] = []
@@ -41,8 +38,8 @@ class Repeats:
         """`same_file` says that case `number` was scored on this file before, so later cases may be its repeats."""
         like = {case for digest in _files(asked, verdict) for case in self._holders[digest]}
         for each, trace in zip(verdict.signatures, verdict.traces, strict=True):
-            mark = mark_of(str(asked.content), each.page, each.box)
-            like |= self._lookout.present(number, asked.named, mark, trace)
+            exact = exact_hash(str(asked.content), each.page, each.box)
+            like |= self._replays.present(number, asked.named, exact, trace)
         if earlier := self._first(like, number, same_file):
             yield Reason(SEEN_BEFORE, f"This very signature was presented before, in case {earlier}.")
         for digest in _serial(asked):
@@ -54,6 +51,7 @@ class Repeats:
 
     def store(self) -> None:
         """Call it once the cases are in the log."""
+        self._replays.store()
         if self._new_digests:
             self._connection.execute(insert(item_digests), self._new_digests)
 

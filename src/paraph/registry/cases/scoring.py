@@ -15,7 +15,7 @@ from paraph.forms import FoundFields
 from paraph.ink.zone import Zone
 from paraph.profile import Profile
 from paraph.reasons import Reason
-from paraph.registry.cases.repeats import Trace, trace_of
+from paraph.registry.cases.replays import Trace
 from paraph.registry.errors import NotFound
 from paraph.registry.signers.profiles import Profiles, ReferenceIds
 from paraph.registry.signers.templates import TemplateSource
@@ -80,7 +80,7 @@ def answer(question: Question, found: Found, profiles: Profiles, source: Templat
     else:
         templates, verdict = found, _on_document(question, found, usable, verifier)
     references = {name: question.references[name] for name in usable}
-    return replace(verdict, references=references, traces=tuple(map(trace_of, templates)) if verdict.signatures else ())
+    return replace(verdict, references=references, traces=tuple(map(Trace.of, templates)) if verdict.signatures else ())
 
 
 def _profiles(question: Question, profiles: Profiles, source: TemplateSource) -> Iterator[tuple[str, Profile]]:

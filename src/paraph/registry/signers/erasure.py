@@ -11,6 +11,7 @@ from paraph.ink.sides import area, clipped
 from paraph.registry.accounts.directory import drop_from_rules, rules_naming
 from paraph.registry.cases.log import case_row
 from paraph.registry.cases.purging import delete_cases
+from paraph.registry.cases.replays import forget_other_signatures
 from paraph.registry.errors import NotFound
 from paraph.registry.paging import in_steps
 from paraph.registry.records import Case, Record, Tombstone
@@ -118,8 +119,8 @@ def _leave_case(connection: Connection, case: Case, signer: str, file: File) -> 
     connection.execute(update(cases).where(cases.c.id == case.id), record)
     connection.execute(update(schema.reviews).filter_by(case_id=case.id, signer=signer).values(signer=None))
     if gone:
-        for table in (schema.presentations, schema.centre_lines):
-            connection.execute(delete(table).where(table.c.case_id == case.id, table.c.position.in_(gone)))
+        kept = [(each.page, each.box) for index, each in enumerate(case.signatures) if index not in gone]
+        forget_other_signatures(connection, case.id, kept)
     stored = connection.execute(select(revisions).filter_by(case_id=case.id).order_by(revisions.c.id)).all()
     for old, each in zip(case.history, stored, strict=True):
         image = None if was_only_theirs(old, signer) else each.image
