@@ -6,7 +6,7 @@ from registry.jobs import crash
 from paraph import ParaphError
 from paraph.registry.workers import Workers
 from paraph.service.errors import refusal
-from paraph.service.unlogged import try_signature
+from paraph.service.stateless import try_signature
 
 
 def test_a_worker_explains_as_this_process_would_and_its_death_is_the_servers_fault(office, signature):
