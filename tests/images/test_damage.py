@@ -208,3 +208,12 @@ def test_all_that_libtiff_codes_as_a_fax_is_sound(width, height, density, seed):
         check(data, width, height, **options)
         with pytest.raises(ValueError, match="missing"):
             check(data, width, height + 1, **options)
+
+
+def test_a_fax_that_is_coded_unusually_is_read(ink):
+    """Without its end-of-block code, or with each row padded to a byte."""
+    assert read(fax_in_pdf(ink, lambda data: data[:-2])).grey.min() == 0
+    padded = in_pdf(
+        "/Filter/CCITTFaxDecode/DecodeParms<</K -1/Columns 8/EncodedByteAlign true>>", b"\x80" * 4, (8, 4), 1
+    )
+    assert read(padded).grey.min() == 255

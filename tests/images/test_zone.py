@@ -2,10 +2,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from images.files import saved
 
-from paraph import Box, ParaphError, UnusableImage
+from paraph import Box, ParaphError, UnusableImage, locate
 from paraph.images import Page
 from paraph.ink.zone import page_and_zone, parse_zone, zone_sides
+from paraph.synthesis import Hand
 
 PAGE = Page(np.zeros((400, 1000), np.uint8))
 
@@ -43,3 +45,14 @@ def test_a_zone_is_within_the_page_or_refused(left, top, width, height):
     else:
         sides = zone_sides(PAGE, zone)
         assert 0 <= sides[0] <= left < sides[2] <= 1000 and 0 <= sides[1] <= top < sides[3] <= 400
+
+
+def test_a_box_from_locate_chooses_its_signature_and_its_page(verifier):
+    pages = [Hand(1).genuine(5), Hand(2).genuine(5)]
+    document = saved(pages[0], "TIFF", save_all=True, append_images=pages[1:])
+    profile = verifier.enroll([Hand(2).genuine(index) for index in range(5)])
+    results = {box.page: verifier.verify(document, profile, zone=box) for box in locate(document)}
+    assert [(page, result.page, result.decision) for page, result in sorted(results.items())] == [
+        (1, 1, "reject"),
+        (2, 2, "accept"),
+    ]

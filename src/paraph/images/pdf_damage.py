@@ -9,6 +9,7 @@ from pikepdf import Array, Dictionary, Name, Object, Stream
 from paraph.images.fax import check_group3, check_group4
 from paraph.images.jpeg import JpegFile
 from paraph.images.pdf_instructions import size_of
+from paraph.images.tiff import check_as_strip
 
 IMAGE_CODINGS = "/DCTDecode", "/CCITTFaxDecode", "/JPXDecode", "/JBIG2Decode"
 COMPONENTS = {"/DeviceRGB": 3, "/CalRGB": 3, "/Lab": 3, "/DeviceCMYK": 4}
@@ -79,8 +80,10 @@ def _min_bytes(image: Stream) -> int:
 
 def _check_fax(data: bytes, parameters: Dictionary, height: int) -> None:
     width, coding = int(parameters.get("/Columns", 1728)), int(parameters.get("/K", 0))
-    if coding < 0:
-        check_group4(data, width, height, byte_aligned=bool(parameters.get("/EncodedByteAlign")))
+    if coding < 0 and parameters.get("/EncodedByteAlign"):
+        check_group4(data, width, height, byte_aligned=True)
+    elif coding < 0:
+        check_as_strip(data, width, height)
     else:
         check_group3(data, width, height, two_dimensional=coding > 0)
 

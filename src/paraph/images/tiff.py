@@ -112,6 +112,24 @@ class TiffFile:
             _check_fax(image, [strip.translate(_REVERSED_BITS) if is_reversed else strip for strip in strips])
 
 
+def check_as_strip(group4: bytes, width: int, height: int) -> None:
+    """What `check_group4` does, several times faster, since libtiff reads the data once it is wrapped as a file."""
+    check_pixels(width, height)
+    tags = {
+        Tag.ImageWidth: width,
+        Tag.ImageLength: height,
+        Tag.Compression: GROUP_4,
+        Tag.PhotometricInterpretation: 1,
+        Tag.StripOffsets: 8,
+        Tag.StripByteCounts: len(group4),
+    }
+    entries = b"".join(struct.pack("<HHII", tag, LONG, 1, value) for tag, value in tags.items())
+    head = struct.pack("<4sI", b"II*\0", 8 + len(group4))
+    image = TiffImageFile(io.BytesIO(head + group4 + struct.pack("<H", len(tags)) + entries + bytes(4)))
+    image.load()
+    _check_fax(image, [group4])
+
+
 def _places(image: TiffImageFile) -> list[tuple[int, int]]:
     """The start and length of each strip or tile. Some writers give a lone strip no length, which stands as 0."""
     tags = image.tag_v2
@@ -143,4 +161,5 @@ def _codes_to(image: TiffImageFile, rows: int, strips: list[bytes]) -> bool:
     bits.save(file := io.BytesIO(), "TIFF", compression="group4", tiffinfo={Tag.RowsPerStrip: rows})
     data = file.getvalue()
     again = [data[start : start + length] for start, length in _places(TiffImageFile(io.BytesIO(data)))]
-    return [strip.rstrip(b"\0") for strip in strips] == [strip.rstrip(b"\0") for strip in again]
+    # Each ends in its end-of-block code, after which a writer may have left anything.
+    return len(strips) == len(again) and all(map(bytes.startswith, strips, again))
