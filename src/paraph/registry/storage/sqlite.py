@@ -11,6 +11,7 @@ from pathlib import Path
 from sqlalchemy import URL, Connection, create_engine, event
 from sqlalchemy.exc import DBAPIError
 
+from paraph.private_files import restrict_to_owner
 from paraph.registry.errors import Unavailable
 from paraph.registry.storage import schema
 
@@ -84,6 +85,7 @@ def prepare_file(file: Path) -> None:
     file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with suppress(FileExistsError):
         file.touch(mode=0o600, exist_ok=False)  # SQLite gives its other files the same mode
+        restrict_to_owner(file)
 
 
 @contextmanager
