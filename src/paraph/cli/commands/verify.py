@@ -100,8 +100,8 @@ def verify(
         from paraph.images import path_of
 
         raise ParaphError(
-            f"{path_of(strays[0]) or 'There'} is one image too many. Put --reference before each reference, or name their folder. "
-            "To question many, use `paraph batch`."
+            f"{path_of(strays[0]) or 'There'} is one image too many. Put --reference before each reference, "
+            "or name their folder. To question many, use `paraph batch`."
         )
     question = Question(image, page, zone, Form.read(form) if form else None, report)
     placed = _placed(references, reference_pages, reference_zones)
