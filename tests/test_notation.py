@@ -20,6 +20,7 @@ from paraph.notation import read_amount, read_date
         "CHF 12\u2019345.50",
         "12345.500000000001",
         "US$ 12345.50",
+        "\uff11\uff12\uff0c345\uff0e5",
     ],
 )
 def test_an_amount_is_read_as_people_type_it(text):

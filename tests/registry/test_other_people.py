@@ -105,6 +105,15 @@ def test_an_export_has_no_image_of_the_other_holders_cheque(office, tmp_path):
         assert b'"dee"' not in archive.read("cases/1.json")
 
 
+@only_sqlite
+def test_an_export_has_no_other_page_of_a_stack(office, tmp_path):
+    office.verify(pages(CYRIL.genuine(6), Hand(6).genuine(0)), "cyril", page=1)
+    office.verify(CYRIL.genuine(7), "cyril", page=1)
+    office.export("cyril", tmp_path / "cyril.zip")
+    with zipfile.ZipFile(tmp_path / "cyril.zip") as archive:
+        assert archive.namelist()[-2:] == ["cases/1-part-1.png", "cases/2.png"]
+
+
 @pytest.mark.parametrize("store", ["postgresql"], indirect=True)
 def test_postgresqls_planner_keeps_no_notes(office):
     for _ in range(3):

@@ -8,6 +8,7 @@ from functools import reduce
 from typing import IO
 
 from paraph.errors import UnusableImage
+from paraph.images import open_document
 from paraph.registry.errors import NotFound
 from paraph.registry.records import Case
 from paraph.registry.signers.directory import find_signer
@@ -54,8 +55,13 @@ def _images_of(case: Case, signer: str, alone: bool) -> Iterator[tuple[str, str,
 
 
 def _parts(data: bytes, file: File, regions: set[Region]) -> Iterator[tuple[str, bytes]]:
-    if not (file.shared or file.is_part):
+    if not (file.shared or file.is_part or (file.is_by_page and _page_count(data) > 1)):
         yield originals.suffix_of(data), data
     elif regions:
         for number, cutting in enumerate(cuttings(data, regions, file.others), 1):
             yield f"-part-{number}.png", cutting
+
+
+def _page_count(data: bytes) -> int:
+    with open_document(data) as document:
+        return document.page_count

@@ -33,6 +33,7 @@ class File:
     others: set[Region] = field(default_factory=set)
     shared: bool = False
     is_part: bool = False  # the signer's is only a part of it, whether or not the rest is anyone's on file
+    is_by_page: bool = False  # a page was asked for, so any other may be someone else's
 
 
 @dataclass(frozen=True)
@@ -107,6 +108,7 @@ def _note_reference(file: File, reference: Reference, signer: str) -> None:
     if reference.signer == signer:
         file.own |= regions_of(reference, signer)
         file.is_part |= reference.zone not in (None, WHOLE_PAGE)
+        file.is_by_page |= reference.page not in (None, 1)
     else:
         file.others.add(Region(reference.page or 1, reference.box or reference.zone or WHOLE_PAGE))
         file.shared = True
@@ -116,6 +118,7 @@ def _note_case(files: dict[str, File], case: Case, signer: str, alone: bool) -> 
     if file := files.get(case.image or ""):
         file.own |= regions_of(case, signer, alone=alone)
         file.is_part |= len(case.signatures) > 1 or case.zone not in (None, WHOLE_PAGE)
+        file.is_by_page |= case.page is not None
         if not alone:
             file.others.update(_needed_by(case, signer))
             file.shared = True

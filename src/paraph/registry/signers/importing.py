@@ -1,6 +1,5 @@
 """Enrol many signers from a folder or a CSV file."""
 
-import re
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future
@@ -8,6 +7,7 @@ from contextlib import closing
 from itertools import starmap
 from pathlib import Path
 
+from paraph.decision.forms import parse_page
 from paraph.errors import ParaphError
 from paraph.images.folders import images_in, is_hidden
 from paraph.ink.zone import Zone, parse_zone
@@ -57,10 +57,7 @@ def check_filled(row: Row, *columns: str) -> None:
 def place_of(row: Row) -> tuple[int | None, Zone | None]:
     """The optional columns `page` and `zone`."""
     page, zone = row.cells.get("page", ""), row.cells.get("zone", "")
-    whole = re.fullmatch(r"(\d{1,9})(?:[.,]0{1,2})?", page)  # a column with gaps is often saved as 2.0
-    if page and not whole:
-        raise ParaphError(f"The page {page!r} is not a whole number. Give one, or leave the cell empty.")
-    return checked_place(int(whole[1]) if whole else None, parse_zone(zone) if zone else None)
+    return checked_place(parse_page(page), parse_zone(zone) if zone else None)
 
 
 def enrol_all(
