@@ -20,7 +20,7 @@ MONTHS = "january february march april may june july august september october no
 # A currency's code or sign may stand on either side. Not a word such as "k" or "mln", which would change the value.
 _CURRENCY = r"(?:(?!MIO|MLN|MIL|TSD|BLN|MRD)[A-Z]{3}|[A-Z]{0,2}¤|Rs\.?|Fr\.?|kr\.?|zł)"
 _AMOUNT = re.compile(rf"(?:{_CURRENCY} ?)?([\d.,][\d.,' ]*?)(?:[.,/]-)?(?: ?{_CURRENCY})?")
-_PLAIN_MARKS = str.maketrans("\u2019\uff0c\uff0e", "',.")
+_TO_ASCII = str.maketrans("\u2019\uff0c\uff0e", "',.") | {0xFF10 + digit: ord("0") + digit for digit in range(10)}
 _GROUPED = re.compile(r"\d+|[1-9]\d{0,2}([.,' ])(?:\d{2,3}\1)*\d{3}")  # groups of two are Indian
 _TIME = re.compile(r"(?:T|,? )\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[AP]M)? ?(?:Z|UTC|[+-]\d\d:?\d\d)?$", re.IGNORECASE)
 
@@ -66,7 +66,7 @@ def read_date(given: str | date, order: str | None = None) -> date:
 
 
 def _typed_amount(given: str, decimal_mark: str | None) -> Decimal:
-    text = clean_name(given[:MAX_TEXT]).translate(_PLAIN_MARKS)
+    text = clean_name(given[:MAX_TEXT]).translate(_TO_ASCII)
     found = _AMOUNT.fullmatch("".join("¤" if unicodedata.category(each) == "Sc" else each for each in text))
     if not found or len(given) > MAX_TEXT:
         raise _bad_amount(given)
