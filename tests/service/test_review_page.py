@@ -140,6 +140,15 @@ def test_a_case_that_is_taken_away_leaves_text_as_text(visit, desk, registry):
     assert [history(registry, case) for case in (1, 2, 3, 4)] == [[], [("rita", "escalate", "")], [], []]
 
 
+def test_a_word_of_shortcuts_decides_only_the_case_that_was_seen(visit, desk, registry):
+    page = visit(desk.url, desk.secrets["rita"])
+    ready(page, 1)
+    page.keyboard.type("ra")
+    page.keyboard.type("reareare", delay=150)
+    expect(page.get_by_role("status")).to_have_text("Case 1 rejected")
+    assert registry.queue.backlog() == 3
+
+
 def test_a_case_that_arrives_takes_no_key_until_it_is_acknowledged(visit, api, office, signature):
     page = visit(api.url, api.secrets["rita"])
     expect(page.get_by_text("Nothing waits for you")).to_be_visible()
@@ -160,9 +169,7 @@ def test_undo_and_a_note_on_a_slow_link(visit, desk, registry):
     page, stalled = visit(desk.url, desk.secrets["rita"]), []
     ready(page, 1)
     page.route("**/decisions", lambda route: route.continue_() if stalled else stalled.append(route))
-    page.keyboard.press("a")
-    ready(page, 2)
-    page.keyboard.type(f"un{SENTENCE}")
+    page.keyboard.type(f"aun{SENTENCE}")
     stalled[0].continue_()
     expect(page.locator(".remarks")).to_contain_text("rita undid that")
     expect(page.get_by_label("Note", exact=True)).to_be_focused()

@@ -5,7 +5,7 @@ import { h } from "./dom.js";
 const TOKEN = "paraph-token";
 const RETRY_AFTER_MS = [500, 1500];
 const UNREACHABLE = [0, 502, 503, 504];
-const PATIENCE_MS = 20_000, PROBE_MS = 2_000;
+const BRIEF_MS = 15_000, PATIENT_MS = 900_000, PROBE_MS = 2_000;
 
 export class Refusal extends Error {
   constructor(status, { detail = "The service cannot be reached. Check your connection.", places }) {
@@ -22,7 +22,7 @@ export class Refusal extends Error {
 // "online", "offline" or "signed out". The window gets a "connection" event when it changes.
 export let connection = "online";
 // Read only when a session starts: if another tab signs in as someone else, this one's work must not change hands.
-let token, probe;
+let token, probing;
 
 export const storedToken = () => localStorage.getItem(TOKEN);
 
@@ -39,15 +39,16 @@ export function onTokenChangedElsewhere(action) {
 
 const json = async (answer) => JSON.parse(await (await answer).body.text());
 export const get = (path, query) => json(send("GET", withQuery(path, query)));
+export const getCaller = () => json(send("GET", "me", undefined, { brief: true }));
 export const getIfThere = (path) => get(path).catch((error) => (error.status === 404 ? null : Promise.reject(error)));
 export const post = (path, body, options) => json(send("POST", path, body, options));
 export const put = (path, body) => json(send("PUT", path, body));
 export const blob = async (path) => (await send("GET", path)).body;
-export const erase = (path) => send("DELETE", path, undefined, { patient: true });
+export const erase = (path) => send("DELETE", path);
 export const postWhileLeaving = (path) => attempt(path, { method: "POST", headers: bearer(token), keepalive: true });
 
 export async function save(path, { query, name } = {}) {
-  const { body, headers } = await send("GET", withQuery(path, query), undefined, { patient: true });
+  const { body, headers } = await send("GET", withQuery(path, query));
   const href = URL.createObjectURL(body);
   h("a", { href, download: name ?? headers.get("Content-Disposition").split('"')[1] }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
@@ -67,12 +68,13 @@ export function withQuery(path, query = {}) {
 const bearer = (secret) => ({ Authorization: `Bearer ${secret}` });
 
 // Every try carries the same key, so a request whose answer was lost takes effect once.
-async function send(method, path, body, { key = crypto.randomUUID(), patient = body instanceof FormData } = {}) {
+// A `brief` one is given up soon, since only a service that hangs is slow to answer it.
+async function send(method, path, body, { key = crypto.randomUUID(), brief = false } = {}) {
   const secret = token, headers = { ...bearer(secret), "Idempotency-Key": key };
   if (body && !(body instanceof FormData)) [headers["Content-Type"], body] = ["application/json", JSON.stringify(body)];
   for (let tries = 0; ; tries++) {
-    const answer = await attempt(path, { method, headers, body, signal: patient ? null : AbortSignal.timeout(PATIENCE_MS) });
-    if (secret === token) report(answer.status === 401 ? "signed out" : UNREACHABLE.includes(answer.status) ? "offline" : "online");
+    const answer = await attempt(path, { method, headers, body, signal: AbortSignal.timeout(brief ? BRIEF_MS : PATIENT_MS) });
+    if (secret && secret === token) report(answer.status === 401 ? "signed out" : UNREACHABLE.includes(answer.status) ? "offline" : "online");
     if (answer.ok) return answer;
     const problem = await json(answer).catch(() => ({}));
     const refusal = new Refusal(answer.status, problem);
@@ -94,9 +96,13 @@ async function attempt(path, request) {
 function report(state) {
   if (state === connection) return;
   connection = state;
-  clearInterval(probe);
-  if (state === "offline") probe = setInterval(() => get("me").catch(() => {}), PROBE_MS);
+  if (state === "offline") probing ??= probe();
   dispatchEvent(new Event("connection"));
+}
+
+async function probe() {
+  while (connection === "offline") await pause(PROBE_MS).then(getCaller).catch(() => {});
+  probing = undefined;
 }
 
 export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));

@@ -36,17 +36,19 @@ export function notice(title, text, ...rest) {
   return h("div", { class: "notice" }, h("h1", {}, title), h("p", { class: "muted" }, text), rest);
 }
 
+export const progress = (label) => h("p", { class: "progress", "aria-live": "polite" }, h("progress"), label);
+
 // Show in `element` that `work` is under way, and keep its controls from starting it again.
 export async function busy(element, label, work) {
-  const progress = h("p", { class: "progress", role: "status" }, h("progress"), label);
+  const sign = progress(label);
   const controls = [...element.querySelectorAll(":is(button, input, select):enabled")];
   for (const each of controls) each.disabled = true;
-  element.append(progress);
-  progress.scrollIntoView({ block: "nearest" });
+  element.append(sign);
+  sign.scrollIntoView({ block: "nearest" });
   try {
     return await work();
   } finally {
-    progress.remove();
+    sign.remove();
     for (const each of controls) each.disabled = false;
   }
 }

@@ -2,28 +2,33 @@
 
 import { button, h } from "./dom.js";
 
-const TYPING_MS = 1_000;
+export const NOTE_KEY = "N";
+const TYPING_MS = 1_000, RUSH_MS = 300;
 const NAMES = { ArrowLeft: "←", ArrowRight: "→", "=": "+", "-": "−" };
-let typedAt = -Infinity;
+let typedAt = -Infinity, last = {};
 
 export function keyButton(label, key, onclick, attributes = {}) {
   const hint = h("kbd", { "aria-hidden": "true" }, key);
   return button([label, hint], onclick, { "aria-keyshortcuts": key, ...attributes });
 }
 
-// Holding a key down presses nothing, and an open dialog has the keys to itself. Text presses nothing either,
-// even outside a field: after a character that is no shortcut, the keys rest until the typing does.
+// Holding a key down presses nothing, and an open dialog has the keys to itself. Text presses nothing either, even
+// outside a field: once the keys look like typing, all but that of the note rest until the typing does.
 export function pressByKey(event) {
   if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || !event.key) return;
-  const key = nameOf(event), isCharacter = [...event.key].length === 1;
-  const named = `[aria-keyshortcuts="${CSS.escape(key)}"]`;
+  const key = nameOf(event), named = `[aria-keyshortcuts="${CSS.escape(key)}"]`;
   const match = (document.querySelector("dialog[open]") ?? document).querySelector(named);
   const inField = event.target.matches("input, textarea, select");
-  if (isCharacter && (inField || !document.querySelector(named) || event.timeStamp - typedAt < TYPING_MS)) typedAt = event.timeStamp;
-  else if (match && !inField && !(key === "Enter" && event.target.matches("a, button"))) {
-    event.preventDefault();
-    match.click();
+  if ([...event.key].length === 1) {
+    const isRushed = match?.disabled && key !== last.key && event.timeStamp - last.at < RUSH_MS;
+    const goesOn = event.timeStamp - typedAt < TYPING_MS && key !== last.key;
+    if (inField || !document.querySelector(named) || isRushed || goesOn) typedAt = event.timeStamp;
+    last = { key, at: event.timeStamp };
+    if (event.timeStamp - typedAt < TYPING_MS && key !== NOTE_KEY) return;
   }
+  if (!match || inField || (key === "Enter" && event.target.matches("a, button"))) return;
+  event.preventDefault();
+  match.click();
 }
 
 export function endTyping() {

@@ -1,7 +1,7 @@
 // Sign in, and show the page that the address names.
 
 import { clearWarning, showStanding, unsavedByName, warn } from "./alerts.js";
-import { Refusal, get, onTokenChangedElsewhere, pause, storedToken, useToken } from "./api.js";
+import { Refusal, getCaller, onTokenChangedElsewhere, pause, storedToken, useToken } from "./api.js";
 import { button, fill, h, notes, notice } from "./dom.js";
 import { endTyping, pressByKey } from "./keys.js";
 import { Outbox, unsaved } from "./outbox.js";
@@ -37,7 +37,7 @@ async function startSession(secret) {
   for (const each of [main, nav, account]) fill(each);
   if (!secret) return showSignIn();
   try {
-    const caller = await get("me");
+    const caller = await getCaller();
     if (signal.aborted) return;
     signedIn = { caller, outbox: new Outbox(caller.name, signal) };
   } catch (error) {

@@ -1,7 +1,7 @@
 // The field for a note. Each case's draft lasts as long as the tab, and only its writer takes the focus away.
 
 import { h } from "./dom.js";
-import { endTyping, keyButton } from "./keys.js";
+import { NOTE_KEY, endTyping, keyButton } from "./keys.js";
 
 export class NoteField {
   #field = h("textarea", { rows: 1, maxlength: 4000, placeholder: "Add a note", "aria-label": "Note" });
@@ -10,7 +10,7 @@ export class NoteField {
 
   element = h("label", { class: "note" },
     this.#field,
-    keyButton("", "N", () => this.#field.focus(), { "aria-label": "Write a note", tabindex: -1 }),
+    keyButton("", NOTE_KEY, () => this.#field.focus(), { "aria-label": "Write a note", tabindex: -1 }),
   );
 
   // Enter calls `save`. After Escape, the note waits for the decision.

@@ -64,7 +64,7 @@ export class Outbox extends EventTarget {
     this.#sending = true;
     for (let entry; !this.#session.aborted && ([entry] = this.waiting).length; ) {
       try {
-        const saved = await post(`cases/${entry.item}/decisions`, entry.act, { key: entry.key });
+        const saved = await post(`cases/${entry.item}/decisions`, entry.act, { key: entry.key, brief: true });
         localStorage.removeItem(PREFIX + entry.key);
         this.#answered({ entry, saved });
       } catch (error) {

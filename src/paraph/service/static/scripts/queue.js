@@ -63,7 +63,7 @@ export class Queue {
       this.#moved = new Set(this.#outbox.waiting.filter(({ act }) => act.action !== "note").map(({ item }) => item));
       const count = Math.min(Math.max(HELD, this.cases.length + this.#moved.size), MAX_HELD);
       try {
-        this.#take(await post(`queue/claim?count=${count}`));
+        this.#take(await post(`queue/claim?count=${count}`, undefined, { brief: true }));
       } catch (error) {
         [this.current, this.problem] = [false, error.message];
       }

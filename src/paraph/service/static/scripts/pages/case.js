@@ -4,7 +4,7 @@ import { get, post, save } from "../api.js";
 import { caseHeading } from "../case_heading.js";
 import { Comparison, loadedEvidence } from "../comparison.js";
 import { answerFrom, dialogButtons } from "../dialogs.js";
-import { busy, button, fill, h, labelled, notes, notice, select, submitted, table } from "../dom.js";
+import { busy, button, fill, h, labelled, notes, notice, progress, select, submitted, table } from "../dom.js";
 import { outcomeChip, scale, signatureTable, verdict } from "../findings.js";
 import { signerLink } from "../signer_names.js";
 import { actInWords, money, moment, rate } from "../words.js";
@@ -12,7 +12,7 @@ import { actInWords, money, moment, rate } from "../words.js";
 const SHOWN_ELSEWHERE = ["id", "signer", "account", "amount", "date", "source"];
 
 export async function casePage(root, id) {
-  const [stage, comparison] = [h("div", {}, h("p", { class: "progress" }, h("progress"), "Drawing…")), new Comparison()];
+  const [stage, comparison] = [h("div", {}, progress("Drawing…")), new Comparison()];
   let standing;
 
   async function draw() {

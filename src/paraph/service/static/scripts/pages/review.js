@@ -1,7 +1,7 @@
 import { connection } from "../api.js";
 import { caseHeading } from "../case_heading.js";
 import { Comparison } from "../comparison.js";
-import { button, every, fill, h, notice, singleClick } from "../dom.js";
+import { button, every, fill, h, notice, progress, singleClick } from "../dom.js";
 import { keyButton } from "../keys.js";
 import { NoteField } from "../note.js";
 import { Queue, identity } from "../queue.js";
@@ -18,10 +18,10 @@ export function reviewPage(root, visit) {
     ["heading", "interruption", "remarks", "stage", "latest"].map((name) => h("div", { class: name }));
   const [escalate, reject, accept] = ["escalate", "reject", "accept"].map((action) =>
     keyButton(capital(action), action[0].toUpperCase(), singleClick(() => decide(action)), { class: action }));
-  const undo = keyButton("Undo", "U", singleClick(() => queue.undo()), { class: "quiet" });
+  const undo = keyButton("Undo", "U", singleClick(takeBack), { class: "quiet" });
   const promote = keyButton("Promote", "P", () => offerPromotion(queue.latest.item), { class: "quiet" });
   const status = h("span", { role: "status" });
-  let shown; // { item, pictures: "loading", "seen" or "failed", settled, unasked }
+  let shown; // { item, pictures: "loading", "seen" or "failed", justUndone, unasked }
   let idle = false; // the reviewer was told that there is no case, so the next one comes unasked
 
   function draw() {
@@ -42,14 +42,12 @@ export function reviewPage(root, visit) {
     note.turnTo(item);
     // A button that kept the focus would be pressed again by the space bar.
     if (document.activeElement.matches(".actions button")) document.activeElement.blur();
-    if (!item) return;
-    afterGlance(shown, { settled: true });
-    loadPictures(shown);
+    if (item) loadPictures(shown);
   }
 
   async function loadPictures(turn) {
     turn.pictures = "loading";
-    fill(stage); // one case's pictures must never stand under another's name
+    fill(stage, progress("Loading…")); // one case's pictures must never stand under another's name
     try {
       const evidence = await queue.evidence(turn.item);
       if (turn !== shown) return;
@@ -87,7 +85,7 @@ export function reviewPage(root, visit) {
     if (connection !== "online" || queue.problem) {
       fill(stage, notice("No further case could be loaded", [queue.problem, " Paraph keeps trying."]));
     } else if (queue.current) fill(stage, notice("Nothing waits for you", [others, "New cases appear here as they arrive."]));
-    else return fill(stage);
+    else return fill(stage, progress("Loading…"));
     idle = true;
   }
 
@@ -116,7 +114,7 @@ export function reviewPage(root, visit) {
       waiting.length > 0 && h("b", {}, ` ${waiting.length} unsaved`),
     );
     undo.hidden = !entry;
-    undo.disabled = !entry || (shown && (!shown.settled || shown.unasked || queue.lost));
+    undo.disabled = !entry || (shown && (shown.justUndone || shown.unasked || queue.lost));
     promote.hidden = promote.disabled = entry?.action !== "accept" || Boolean(entry.promoted);
   }
 
@@ -126,6 +124,12 @@ export function reviewPage(root, visit) {
     const reason = asks ? await askReason(turn.item, queue.reasons) : undefined;
     if (asks && (!reason || turn !== shown || queue.lost)) return;
     note.handTo((text) => queue.decide({ action, reason, note: text }));
+  }
+
+  function takeBack() {
+    queue.undo();
+    afterGlance(Object.assign(shown, { justUndone: true }), { justUndone: false });
+    draw();
   }
 
   function saveNote() {

@@ -1,6 +1,6 @@
 import { form, post } from "../api.js";
 import { Comparison, loadedEvidence } from "../comparison.js";
-import { button, fill, h, latestOnly, notes } from "../dom.js";
+import { button, fill, h, latestOnly, notes, progress } from "../dom.js";
 import { PendingFiles, dropZone } from "../files.js";
 import { scale, signatureTable, verdict } from "../findings.js";
 import { signerInput } from "../signer_names.js";
@@ -27,7 +27,7 @@ export function tryPage(root, { caller }) {
   // `ask` resolves to a function that draws the answer. Only the latest one is called.
   async function show(ask) {
     references.element.classList.toggle("unused", Boolean(signer.value));
-    fill(answer, h("p", { class: "progress" }, h("progress"), "Comparing…"));
+    fill(answer, progress("Comparing…"));
     try {
       const draw = await latest(ask());
       fill(answer, draw?.());
