@@ -55,6 +55,13 @@ zone = click.option(
     metavar="LEFT,TOP,RIGHT,BOTTOM",
     help="Where to look: shares of the page from 0 to 1, or a box from `locate` in pixels.",
 )
+false_accept = click.option(
+    "--false-accept",
+    type=share,
+    default=Policy.false_accept,
+    metavar="RATE",
+    help="The share of skilled forgeries that may pass.",
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON alone.")
 seed = click.option("--seed", type=COUNT, default=0, metavar="N", help="The same seed gives the same result.")
 audit = click.option(
@@ -80,13 +87,7 @@ def with_verifier(command: Command) -> Command:
 
     @method
     @model
-    @click.option(
-        "--false-accept",
-        type=share,
-        default=Policy.false_accept,
-        metavar="RATE",
-        help="The share of skilled forgeries that may pass.",
-    )
+    @false_accept
     @click.option(
         "--false-reject",
         type=share,

@@ -48,8 +48,15 @@ class Method(Describer, Protocol):
 
     def compare(self, questioned: Features, enrolled: Features) -> Comparison: ...
 
+    def pooled(self, features: Features) -> NDArray[np.float32]:
+        """One signature as a unit vector of a few hundred values, whose cosines shortlist many signers."""
+
     def match_map(self, ink: Ink, questioned: Features, enrolled: Features) -> NDArray[np.float32] | None:
         """How well each pixel of `ink` matches, from 0 to 1, or None if the method cannot tell."""
+
+
+def unit_vector(values: np.ndarray) -> NDArray[np.float32]:
+    return (values / (np.linalg.norm(values) + 1e-9)).astype(np.float32).ravel()
 
 
 def load_method(name: str, folder: Path) -> Method:

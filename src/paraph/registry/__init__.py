@@ -20,6 +20,7 @@ from paraph.registry.errors import Conflict, Crashed, NotFound, Unavailable
 from paraph.registry.paging import LARGEST_PAGE, USUAL_PAGE, Listing, every
 from paraph.registry.records import (
     Action,
+    Candidate,
     Case,
     Enrolment,
     Record,
@@ -33,6 +34,7 @@ from paraph.registry.records import (
 from paraph.registry.registry import Registry
 from paraph.registry.signers.directory import active_references
 from paraph.registry.signers.erasure import ErasurePlan
+from paraph.registry.signers.identification import MAX_CANDIDATES
 from paraph.registry.signers.importing import check_filled, enrol_all, place_of, read_offers
 from paraph.registry.signers.pinning import templates_at
 from paraph.registry.signers.profiles import MOST_TEMPLATES, Profiles, load_templates
@@ -59,6 +61,7 @@ __all__ = [
     "CRASHED",
     "LARGEST_PAGE",
     "LONGEST_NAME",
+    "MAX_CANDIDATES",
     "MOST_CLAIMS",
     "MOST_TEMPLATES",
     "REJECT_REASONS",
@@ -69,6 +72,7 @@ __all__ = [
     "Action",
     "Band",
     "Batch",
+    "Candidate",
     "Case",
     "CaseMarks",
     "Conflict",

@@ -93,6 +93,17 @@ class Enrolment(Record):
 
 
 @dataclass(frozen=True)
+class Candidate(Record):
+    """Who may have made the signature at `page` and `box`. `matches` allows for the number of signers searched."""
+
+    signer: str
+    score: float
+    matches: bool
+    page: int
+    box: Sides
+
+
+@dataclass(frozen=True)
 class Tombstone(Record):
     signer: str
     erased_at: datetime

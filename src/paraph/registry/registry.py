@@ -31,11 +31,12 @@ from paraph.registry.cases.scoring import Question, answer, extract
 from paraph.registry.cases.search import Cases
 from paraph.registry.cases.submission import REVIEW_REQUESTED, Submission
 from paraph.registry.errors import NotFound
-from paraph.registry.records import Case, Enrolment, Tombstone
+from paraph.registry.records import Candidate, Case, Enrolment, Tombstone
 from paraph.registry.signers import erasure
 from paraph.registry.signers.archive import write_archive
 from paraph.registry.signers.directory import Signers
 from paraph.registry.signers.enrolment import enrol
+from paraph.registry.signers.identification import Identifier
 from paraph.registry.signers.profiles import Profiles
 from paraph.registry.signers.templates import StoredTemplates
 from paraph.registry.storage.database import Database
@@ -98,6 +99,10 @@ class Registry:
     def profiles(self) -> Profiles:
         return Profiles(self.verifier)
 
+    @cached_property
+    def identifier(self) -> Identifier:
+        return Identifier(self.profiles, self.templates)
+
     def enroll(
         self,
         signer: str,
@@ -115,7 +120,7 @@ class Registry:
         given = [each if isinstance(each, ReferenceImage) else ReferenceImage(each) for each in one_or_many(images)]
         # An empty name leaves the choice to enrolment, which keeps the folder out of it.
         placed = offered(given, names or [each.name or "" for each in given], page, zone)
-        return enrol(self.database, self.verifier, signer_id(signer), placed, actor(by))
+        return enrol(self.database, self.verifier, self.identifier, signer_id(signer), placed, actor(by))
 
     def verify(
         self,
@@ -171,6 +176,22 @@ class Registry:
             asked = replace(asked, fault=error.reason)
         return self._decide(asked)
 
+    def identify(
+        self,
+        image: ImageSource,
+        *,
+        page: int | None = None,
+        zone: ZoneLike | None = None,
+        limit: int = 5,
+        progress: bool = False,
+    ) -> list[Candidate]:
+        """The `limit` signers likeliest to have signed `image`, best first, or `UnusableImage`. Nothing is logged.
+
+        The first search with a new model indexes every signer, and shows its `progress` if asked.
+        """
+        signatures = self.verifier.extract_all(image, page=page, zone=zone)
+        return self.identifier.identify(signatures, limit, progress=progress)
+
     def explain(self, case: Case | int, signature: int | None = None) -> Explanation:
         """The logged result with its evidence, or one of the case's `signatures` alone. Nothing is logged."""
         case = self.cases.get(case if isinstance(case, int) else case.id)
@@ -199,7 +220,8 @@ class Registry:
         try:
             return erasure.erase_signer(self.database, signer_id(signer), actor(by))
         finally:
-            vars(self).pop("profiles", None)
+            for cache in ("profiles", "identifier"):
+                vars(self).pop(cache, None)
 
     def purge(self, older_than: timedelta, *, include_waiting: bool = False) -> int:
         """Destroy old cases with their images, and return how many. Those that wait for a person stay."""

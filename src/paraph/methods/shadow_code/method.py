@@ -11,12 +11,14 @@ from safetensors import safe_open
 from safetensors.numpy import save
 
 from paraph.ink.signature import Ink
-from paraph.methods import Comparison, Features
+from paraph.methods import Comparison, Features, unit_vector
 from paraph.methods.shadow_code import classifiers
+from paraph.methods.shadow_code.masks import NAMES, STARTS
 from paraph.methods.shadow_code.settings import KNN, Settings
 from paraph.methods.shadow_code.shadows import Codes, encode
 
 WEIGHTS = "cohort.safetensors"
+POOLED_MASK = NAMES.index("n")
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +59,11 @@ class ShadowCode:
             margins = classifiers.minimum_distance_margins(own, enrolled["thresholds"])
         verdict = classifiers.integrate(margins > 0, self.settings.alpha)
         return Comparison(float(np.median(margins)), abstains=bool(verdict == 0))
+
+    def pooled(self, features: Features) -> NDArray[np.float32]:
+        """The code of one mask."""
+        code = features["code"][STARTS[POOLED_MASK] : STARTS[POOLED_MASK + 1]]
+        return unit_vector(code - code.mean())
 
     def match_map(self, ink: Ink, questioned: Features, enrolled: Features) -> None:
         """A shadow does not say which stroke cast it."""

@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from paraph.methods import unit_vector
+
 Floats = NDArray[np.float32]
 
 DISTANCE_COST = 2.0  # what a match loses for each squared width of the signature between its two spots
@@ -27,6 +29,12 @@ class Spots(NamedTuple):
         """From a network's output."""
         descriptors, weights = np.rint(DESCRIPTOR_SCALE * rows[:, :-3]).astype(np.int8), rows[:, -1]
         return cls(descriptors, rows[:, -3:-1].copy(), weights / (weights.sum() + 1e-9))
+
+    def pooled(self) -> Floats:
+        """A unit vector: the mean descriptor, and how it changes from left to right."""
+        return unit_vector(
+            self.weights * [np.ones(len(self.places)), np.sin(np.pi * self.places[:, 0])] @ self.descriptors
+        )
 
     def asking(self) -> Floats:
         """A row for each spot. Its product with an `offered` row is their cosine, less their distance's cost."""

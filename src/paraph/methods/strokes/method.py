@@ -9,10 +9,11 @@ from safetensors.numpy import load_file
 
 from paraph.inference import Network
 from paraph.ink.signature import Ink
-from paraph.methods import Comparison, Features
-from paraph.methods.strokes.evidence import GIST, VIEWS, Examiner
+from paraph.methods import Comparison, Features, unit_vector
+from paraph.methods.strokes.evidence import GIST, VIEWS, Examiner, part
 from paraph.methods.strokes.fusion import Fusion
 from paraph.methods.strokes.line_quality import Whitening
+from paraph.methods.strokes.matching import Spots
 from paraph.methods.strokes.stroke_map import stroke_map
 
 WHITENING, FUSION = "whitening.safetensors", "fusion.safetensors"
@@ -26,6 +27,9 @@ class Strokes(Examiner):
         evidence = self.evidence(questioned, enrolled)
         turns, tilt = self.orientation(questioned, enrolled)
         return Comparison(self.fusion(evidence), turns=turns, tilt=tilt, penalty=self.fusion.penalty(evidence))
+
+    def pooled(self, features: Features) -> NDArray[np.float32]:
+        return unit_vector(np.concatenate([part(Spots, features, view).pooled() for view in (*VIEWS, GIST)]))
 
     def match_map(self, ink: Ink, questioned: Features, enrolled: Features) -> NDArray[np.float32]:
         return stroke_map(ink, questioned, enrolled)

@@ -14,6 +14,8 @@ from paraph.reasons import Reason
 from paraph.references import ReferenceImage
 from paraph.registry.records import Enrolment, Reference
 from paraph.registry.signers.directory import active_references, check_room, forget_vectors
+from paraph.registry.signers.identification import Identifier
+from paraph.registry.signers.index import packed_vector, store_vectors
 from paraph.registry.signers.pinning import is_same_place
 from paraph.registry.signers.profiles import load_templates
 from paraph.registry.signers.templates import StoredTemplates, store_templates
@@ -50,7 +52,14 @@ class Specimen:
         return (image, other.page) == (self.original.digest, self.page) and is_same_place(self.box, other.box)
 
 
-def enrol(database: Database, verifier: Verifier, signer: str, images: Sequence[ReferenceImage], by: str) -> Enrolment:
+def enrol(
+    database: Database,
+    verifier: Verifier,
+    identifier: Identifier,
+    signer: str,
+    images: Sequence[ReferenceImage],
+    by: str,
+) -> Enrolment:
     if not images:
         raise ParaphError(f"No image was given for {signer!r}. A signer needs at least one reference.")
     check_room(signer, len(images))
@@ -79,11 +88,14 @@ def enrol(database: Database, verifier: Verifier, signer: str, images: Sequence[
     named = load_templates(verifier, active, StoredTemplates(database, verifier.model)) if active else []
     named += [(specimen.name, template) for specimen, template in fresh]
     warnings += verifier.enroll([template for _, template in named], names=[name for name, _ in named]).warnings
+    warnings += identifier.enrolled_elsewhere(signer, [template for _, template in fresh])
+    vector = packed_vector(verifier.model, [template for _, template in named])
     made = [(specimen, template.to_bytes()) for specimen, template in fresh]
     with database.writing() as connection:
         new = [pair for pair in made if not find_reference(connection, signer, pair[0])]  # someone may be quicker
         ids = add_references(connection, signer, [specimen for specimen, _ in new], by)
         store_templates(connection, verifier.model, {n: data for n, (_, data) in zip(ids, new, strict=True)})
+        store_vectors(connection, verifier.model, {signer: (tuple(sorted([*active, *ids])), vector)})
         count = len(active_references(connection, [signer])[signer])
     return Enrolment(signer, len(new), count, tuple(warnings))
 

@@ -85,7 +85,7 @@ def _enrol(registry: Registry, signer: str, offers: list[ReferenceImage], by: st
             "The folder holds no images. Put the references directly in it, since subfolders are not read."
         )
     try:
-        return enrol(registry.database, registry.verifier, signer_id(signer), offers, by)
+        return enrol(registry.database, registry.verifier, registry.identifier, signer_id(signer), offers, by)
     except ParaphError:
         raise
     except OSError as error:

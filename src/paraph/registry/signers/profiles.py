@@ -31,6 +31,11 @@ class Profiles:
     def holds(self, ids: ReferenceIds) -> bool:
         return self._recent.get(ids) is not None
 
+    def clear(self) -> None:
+        with self._lock:
+            self._recent.clear()
+            self._held = 0
+
     def get(self, ids: ReferenceIds, source: TemplateSource) -> Profile:
         with self._lock:
             if profile := self._recent.get(ids):
