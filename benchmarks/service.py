@@ -19,29 +19,32 @@ from tests.locate.documents import contract, signature
 from tests.service.running import LeanClient, announced, paraph_serving
 
 CLIENTS, SECONDS = 32, 20
-HANDS, REFERENCES = 8, 5
+HANDS, REFERENCES, ROUNDS = 8, 5, 24
 SIGNERS = MOST_TEMPLATES // REFERENCES + 2 * CLIENTS  # too many to stay in memory, as on a real day
 
 
 def run(scratch):
     hands = [Hand(seed) for seed in range(HANDS)]
-    references = [[_png(hand.genuine(index + 1)) for index in range(REFERENCES)] for hand in hands]
+    references = [[_png(hand.genuine(index)) for index in range(REFERENCES)] for hand in hands]
     with paraph.Registry(scratch / "paraph.db") as registry:
         for signer in range(SIGNERS):
             registry.enroll(str(signer), references[signer % HANDS])
-    crops, page, numbers = [_png(hand.genuine(0)) for hand in hands], _png(contract(signature(0))[0]), count()
+    # A signer gets a fresh signature in each round, as on a real day, and not a replay.
+    crops = [[_png(hand.genuine(REFERENCES + index)) for index in range(ROUNDS)] for hand in hands]
+    page, numbers = _png(contract(signature(0))[0]), count()
 
     def verify(client, image=None):
         """Bytes after its end make each file a new one, which has to be stored."""
         number = next(numbers)
         signer = 0 if image else number % SIGNERS
-        return client.verify((image or crops[signer % HANDS]) + str(number).encode(), str(signer), str(number))
+        crop = crops[signer % HANDS][number // SIGNERS % ROUNDS]
+        return client.verify((image or crop) + str(number).encode(), str(signer), str(number))
 
     with paraph_serving(scratch, "serve", "--registry", "paraph.db") as (process, said):
         url, secret = announced(said)
         admin = httpx.Client(base_url=url, headers={"Authorization": f"Bearer {secret}"}, trust_env=False)
         with closing(LeanClient(url, secret)) as client, admin:
-            for name, image, file in ("a crop", None, crops[0]), ("an A4 page at 300 dpi", page, page):
+            for name, image, file in ("a crop", None, crops[0][0]), ("an A4 page at 300 dpi", page, page):
                 evidence = f"/v1/cases/{_scored(*verify(client, image))['case']}/evidence"
                 measure(
                     f"POST /v1/verify: {name}",

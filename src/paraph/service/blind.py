@@ -3,6 +3,7 @@
 import datetime as dt
 from dataclasses import dataclass, fields
 from decimal import Decimal
+from typing import Any
 
 from paraph.decision.mandates import Rule
 from paraph.decision.rules import FROM_THE_SCORE
@@ -34,5 +35,5 @@ class BlindCase:
 def blind(case: Case) -> BlindCase:
     # Sorted, because even their order depends on the score.
     warnings = sorted((each for each in case.reasons if each.code not in FROM_THE_SCORE), key=lambda each: each.code)
-    values = vars(case) | {"version": version_of(case), "warnings": tuple(warnings)}
+    values: dict[str, Any] = vars(case) | {"version": version_of(case), "warnings": tuple(warnings)}
     return BlindCase(*(values[field.name] for field in fields(BlindCase)))

@@ -1,7 +1,7 @@
 """Verifications that store nothing: against uploaded references, or to try a signature."""
 
 import base64
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from paraph.decision.calibration import Level
 from paraph.decision.forms import Form
@@ -54,7 +54,7 @@ class Trial:
 def compare(registry: Registry, image: bytes, against: Against, page: int | None, zone: Zone | None) -> Verification:
     profile = _profile(registry, against)
     result = registry.verifier.verify(image, profile, page=page, zone=zone)
-    return Verification(**vars(result) | {"warnings": profile.warnings})
+    return Verification(**vars(replace(result, warnings=profile.warnings)))
 
 
 def check_form(registry: Registry, image: bytes, form: Form) -> Verification:
@@ -66,7 +66,7 @@ def try_signature(registry: Registry, image: bytes, against: Against, page: int 
     explanation = registry.verifier.explain(image, profile, page=page, zone=zone)
     signatures = [Compared(each, "") for each in explanation.signatures]
     return Trial(
-        Verification(**vars(explanation.result) | {"warnings": profile.warnings}),
+        Verification(**vars(replace(explanation.result, warnings=profile.warnings))),
         HEADLINES[explanation.result.decision],
         standing(explanation.result, explanation.level),
         draw_evidence(image, page, signatures, {"": profile}),

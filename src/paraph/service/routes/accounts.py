@@ -30,7 +30,8 @@ class NewRule(Fields):
     last_day: date | None = None
 
     def rule(self) -> Rule:
-        return Rule(**dict(self) | {"above": None if self.above is None else read_amount(self.above)})
+        above = None if self.above is None else read_amount(self.above)
+        return Rule(self.signers, self.needed, above, self.first_day, self.last_day)
 
 
 class NewMandate(Fields):

@@ -63,10 +63,10 @@ def list_signers(search: Annotated[Search, Query()], _: Admin, store: Store) -> 
 @router.get("/signers/{signer:path}", dependencies=DRAWING)
 def get_signer(signer: str, _: Admin, store: Store) -> CheckedSigner:
     """A signer and their references."""
-    found, warnings = store.signers.get(signer), ()
-    with suppress(NotFound):
-        warnings = active_profile(store, signer).warnings
-    return CheckedSigner(**vars(found), warnings=warnings)
+    found = store.signers.get(signer)
+    with suppress(NotFound):  # none may be in use
+        return CheckedSigner(**vars(found), warnings=active_profile(store, signer).warnings)
+    return CheckedSigner(**vars(found), warnings=())
 
 
 @router.delete("/signers/{signer:path}")
