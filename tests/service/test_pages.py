@@ -7,7 +7,7 @@ from PIL import Image
 from playwright.sync_api import expect
 from service.browsing import draw_zone
 from service.running import announced, paraph_serving
-from verifier.papers import RIGHT, card, signed_contract
+from verifier.papers import LEFT, RIGHT, card, signed_contract
 
 MARKUP = "<img src=x>"
 
@@ -165,3 +165,23 @@ def test_try_shows_every_signature_and_a_drawn_zone_picks_one(visit, api, signat
     expect(page.locator("dialog .mark")).to_have_count(2)
     draw_zone(page, RIGHT)
     expect(page.locator(".verdict strong")).to_have_text("Accept")
+
+
+def test_try_says_whose_a_signature_is_and_checks_a_form(visit, desk, registry, signature):
+    page = visit(desk.url, desk.secrets["admin"])
+    page.get_by_role("link", name="Try").click()
+    page.set_input_files("#questioned input", signature(2, 4))
+    page.get_by_role("button", name="Whose is it?").click()
+    expect(page.locator("tbody tr")).to_have_text([re.compile("^bob.*Matches"), re.compile("^ann(?!.*Matches)")])
+    page.get_by_role("button", name="Compare").first.click()
+    expect(page.locator(".verdict strong")).to_have_text("Accept")
+
+    contract = saved(signed_contract(None, Image.open(signature(2, 4))), "PNG")
+    form = f'field,page,zone,signer\nWitness,1,"{str(LEFT)[1:-1]}",\nTenant,1,"{str(RIGHT)[1:-1]}",bob'.encode()
+    page.set_input_files("#references input[type=file]", {"name": "form.csv", "mimeType": "text/csv", "buffer": form})
+    page.set_input_files("#questioned input", {"name": "a.png", "mimeType": "image/png", "buffer": contract})
+    expect(page.locator("tbody tr")).to_have_text(
+        [re.compile("^WitnessUnsigned"), re.compile("^TenantSignedbob.*Accept")]
+    )
+    assert registry.dashboard().cases == 4
+    assert desk.submitter.post("explain", files={"image": contract, "form": form}).status_code == 403

@@ -57,4 +57,5 @@ def test_a_large_upload_needs_no_disk(api, upload, signature, monkeypatch, tmp_p
     large = "image", signature(1, 4).read_bytes() + bytes(3_000_000)
     for route in "verify", "explain":
         assert api.submitter.post(route, files=[large, upload(1, 1, "reference")]).status_code == 200
-    assert api.submitter.post("locate", files=[large]).status_code == 200
+    for route in "locate", "identify":
+        assert api.admin.post(route, files=[large]).status_code == 200

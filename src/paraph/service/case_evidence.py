@@ -19,7 +19,7 @@ def case_evidence(registry: Registry, case: Case) -> Evidence:
     except NotFound:  # a batch logs rows that have no image
         return draw_evidence(None, None, (), profiles)
     try:
-        signatures = [_compared(registry.verifier, profiles, *each) for each in _found(registry.verifier, image, case)]
+        signatures = [compared(registry.verifier, profiles, *each) for each in _found(registry.verifier, image, case)]
     except UnusableImage:
         signatures = []
     return draw_evidence(image, case.page, signatures, profiles)
@@ -55,7 +55,7 @@ def _found(verifier: Verifier, image: bytes, case: Case) -> Iterator[tuple[Templ
     yield from ((template, each.signer, each.field) for template, each in zip(templates, case.signatures, strict=True))
 
 
-def _compared(
+def compared(
     verifier: Verifier, profiles: Mapping[str, Profile], template: Template, signer: str | None, field: str | None
 ) -> Compared:
     if signer is None or signer not in profiles:

@@ -8,12 +8,13 @@ from paraph.decision.forms import Form
 from paraph.decision.result import Result
 from paraph.ink.zone import Zone
 from paraph.profile import Profile
+from paraph.reasons import Reason
 from paraph.references import ReferenceImage
 from paraph.registry import Registry
 from paraph.reports.scale import score_scale
 from paraph.reports.verification import HEADLINES
 from paraph.reports.wording import score_meaning, shown_score
-from paraph.service.case_evidence import active_profile
+from paraph.service.case_evidence import active_profile, compared
 from paraph.service.evidence import Compared, Evidence, draw_evidence
 
 Against = str | list[ReferenceImage]  # a signer on file, or the references themselves
@@ -43,7 +44,7 @@ class Standing:
 
 @dataclass(frozen=True)
 class Trial:
-    """A decision with all that explains it. `standing` is null if the image was unusable."""
+    """A decision with all that explains it. `standing` is null if the image was unusable, and for a form."""
 
     result: Verification
     headline: str
@@ -71,6 +72,18 @@ def try_signature(registry: Registry, image: bytes, against: Against, page: int 
         standing(explanation.result, explanation.level),
         draw_evidence(image, page, signatures, {"": profile}),
     )
+
+
+def try_form(registry: Registry, image: bytes, form: Form) -> Trial:
+    verifier, profiles = registry.verifier, {signer: active_profile(registry, signer) for signer in form.signers}
+    found = verifier.extract_fields(image, form)
+    result = verifier.verify_form(found, form, profiles)
+    signatures = [
+        compared(verifier, profiles, template, field.signer, field.name)
+        for field, content in zip(form.fields, found, strict=True)
+        for template in (() if isinstance(content, Reason) else content)
+    ]
+    return Trial(Verification(**vars(result)), "", None, draw_evidence(image, None, signatures, profiles))
 
 
 def _profile(registry: Registry, against: Against) -> Profile:

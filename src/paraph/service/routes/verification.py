@@ -1,4 +1,4 @@
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from fastapi import APIRouter, File, HTTPException, UploadFile
 from pydantic import Field, Json
@@ -8,37 +8,46 @@ from paraph.errors import ParaphError
 from paraph.registry import Registry, Role
 from paraph.service.context import Key, Meters, Scorers, Submitter
 from paraph.service.forms import FOR_EACH, ONE_IMAGE, ZONE, PageOrBlank, Place, ZoneText, reference_images, table
-from paraph.service.stateless import Against, Trial, Verification, check_form, compare, try_signature
+from paraph.service.stateless import Against, Trial, Verification, check_form, compare, try_form, try_signature
 from paraph.service.uploads import UploadRoute
 
 router = APIRouter(prefix="/v1", tags=["Verification"], route_class=UploadRoute, dependencies=ONE_IMAGE)
 
 
 class Question(Place):
+    WHOSE: ClassVar[tuple[str, ...]] = "signer", "reference", "form", "fields"
+
     image: UploadFile = Field(description="The questioned signature, or a document that holds it.")
     signer: list[str] = Field([], description="A signer on file. Repeat it for a joint account.")
     reference: list[UploadFile] = Field([], description="Genuine signatures, in place of `signer`.")
     reference_page: list[PageOrBlank] = Field([], description=f"The references' page. {FOR_EACH}")
     reference_zone: list[ZoneText] = Field([], description=f"Where to look in them: {ZONE} {FOR_EACH}")
+    form: UploadFile | None = Field(None, description="In place of `signer`: a form's CSV file.")
+    fields: Json[list[dict[str, Any]]] = Field([], description="Or its rows, as a JSON list of objects.")
 
     def check(self) -> None:
-        if bool(self.signer) == bool(self.reference):
-            raise ParaphError("Say whose signature this should be: send `signer`, or else `reference` files.")
+        if sum(bool(getattr(self, name)) for name in self.WHOSE) != 1:
+            raise ParaphError(f"Say whose signature this should be: send one of `{'`, `'.join(self.WHOSE)}`.")
+        if (self.form or self.fields) and (self.page or self.zone):
+            raise ParaphError("The form says where to look. Leave out the page and the zone.")
+
+    def read_form(self) -> Form | None:
+        if self.form:
+            return Form.read(table(self.form))
+        return Form.from_rows(self.fields) if self.fields else None
 
     def against(self) -> Against:
-        return (
-            self.signer[0]
-            if self.signer
-            else reference_images(self.reference, self.reference_page, self.reference_zone)
-        )
+        if self.signer:
+            return self.signer[0]
+        return reference_images(self.reference, self.reference_page, self.reference_zone)
 
 
 class Item(Question):
+    WHOSE = (*Question.WHOSE, "account")
+
     account: str | None = Field(None, description="In place of `signer`: an account, whose mandate must be met.")
     amount: str | None = Field(None, description="Such as `1234.50`. Without it, the strictest rule applies.")
     date: str | None = Field(None, description="The item's date, such as `2026-03-31`. By default today.")
-    form: UploadFile | None = Field(None, description="In place of `signer`: a form's CSV file.")
-    fields: Json[list[dict[str, Any]]] = Field([], description="Or its rows, as a JSON list of objects.")
     others: list[str] = Field([], description="Who else may have signed, such as a household. Never accepted.")
     election: str | None = Field(None, description="In an election, each signer may have one accepted item.")
     label: str | None = Field(None, description="Your own name for the item.")
@@ -46,10 +55,7 @@ class Item(Question):
     review: bool = Field(False, description="Have a person decide, whatever the score.")
 
     def check(self) -> None:
-        if sum(map(bool, [self.signer, self.reference, self.account, self.form, self.fields])) != 1:
-            raise ParaphError(
-                "Say whose signature this should be: send one of `signer`, `account`, `reference` and `form`."
-            )
+        super().check()
         if self.reference and (given := [name for name, value in self.for_the_log().items() if value]):
             name = given[0].removeprefix("force_")
             raise ParaphError(f"`{name}` belongs to a logged case. Enrol the references, and send `signer`.")
@@ -57,11 +63,6 @@ class Item(Question):
     def for_the_log(self) -> dict[str, Any]:
         names = {"account", "amount", "date", "others", "election", "label", "source"}
         return self.model_dump(include=names) | {"force_review": self.review}
-
-    def read_form(self) -> Form | None:
-        if self.form:
-            return Form.read(table(self.form))
-        return Form.from_rows(self.fields) if self.fields else None
 
 
 @router.post("/verify")
@@ -78,7 +79,7 @@ def verify(
     image, form, logged = item.image.file.read(), item.read_form(), item.for_the_log()
     if item.reference:
         answer = workers.run(compare, image, item.against(), item.page, item.sides)
-    elif form and not (form.signers or any(logged.values()) or item.page or item.zone):
+    elif form and not (form.signers or any(logged.values())):
         answer = workers.run(check_form, image, form)
     else:
         logged |= {"form": form, "page": item.page, "zone": item.sides, "key": key, "by": caller.name}
@@ -92,11 +93,14 @@ def verify(
 def explain(question: Annotated[Question, File()], caller: Submitter, workers: Scorers) -> Trial:
     """Try a signature and get the pictures that show why. Nothing is stored.
 
-    The answer shows the references, so only an admin may name a `signer`.
+    The answer shows the references, so only an admin may name a signer on file.
     """
     question.check()
-    if question.signer and caller.role != Role.ADMIN:
+    form = question.read_form()
+    if (question.signer or (form and form.signers)) and caller.role != Role.ADMIN:
         raise HTTPException(403, "Only an admin may see a signer's references. Use /v1/verify, or send your own.")
+    if form:
+        return workers.run(try_form, question.image.file.read(), form)
     if len(question.signer) > 1:
         raise ParaphError("An explanation is for one signer. Ask for each in turn.")
     return workers.run(try_signature, question.image.file.read(), question.against(), question.page, question.sides)

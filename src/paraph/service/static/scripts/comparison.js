@@ -140,7 +140,7 @@ export class Comparison {
       fill(this.#legend, "Unlike the references", ramp, "Like them");
     } else if (view === "overlay" && copy && this.#chosen === this.#signature.reference) {
       fill(this.#left, svg("image", { href: copy, x, y, width, height }));
-      fill(this.#legend, h("i", { class: "key copy" }), "Questioned", h("i", { class: "key original" }), "The reference it repeats", h("i", { class: "key" }), "Both");
+      fill(this.#legend, h("i", { class: "key copy" }), "Questioned", h("i", { class: "key original" }), "The reference it repeats", h("i", { class: "key both" }), "Both");
     } else if (view === "overlay") {
       const reference = references[this.#chosen];
       const levelled = { transform: `rotate(${questioned.skew - reference.skew})`, filter: "url(#tracing)" };

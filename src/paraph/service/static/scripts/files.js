@@ -36,6 +36,8 @@ export function blobImage(blob, alt) {
   return h("img", { src, alt, onload: free, onerror: free });
 }
 
+export const isTable = ({ name }) => /\.csv$/i.test(name);
+
 // Files that wait to be sent. Each can be removed, or given a page and zone.
 export class PendingFiles {
   entries = []; // of { file, page, zone }
@@ -75,7 +77,7 @@ export class PendingFiles {
     return h("div", { class: "tile file" },
       image,
       h("span", {}, name),
-      button(entry.zone ? "Zone set" : "Zone…", () => this.choosePlace(entry), { class: "link", "aria-label": `Zone in ${name}` }),
+      !isTable(entry.file) && button(entry.zone ? "Zone set" : "Zone…", () => this.choosePlace(entry), { class: "link", "aria-label": `Zone in ${name}` }),
       button("×", remove, { class: "quiet remove", "aria-label": `Remove ${name}` }),
     );
   }
