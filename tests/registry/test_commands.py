@@ -57,6 +57,19 @@ def test_cases_are_decided_exported_and_purged(run, signature, tmp_path):
     assert run("cases", "purge", "--older-than", 0, "--json") == {"purged": 1}
 
 
+def test_the_rules_of_review_bind_the_command_line(run, signature, tmp_path):
+    with Registry(tmp_path / "store.db") as registry:
+        registry.enroll("ann", signature(1, 1))
+        registry.verify(b"junk", "ann", label="Ballot 7")
+    assert "reject a case: 2, of different groups" in run("cases", "rules", "--rejections", 2, "--distinct-groups")
+    assert run("cases", "rules", "--order", "largest", "--json")["rejections"] == 2
+    for name, reason, status in ("a", "unreadable_image", "escalated"), ("b", "other", "closed"):
+        run("tokens", "create", name, "--role", "reviewer", "--group", f"party {name}")
+        assert run("cases", "decide", 1, "reject", "--by", name, "--reason", reason, "--json")["status"] == status
+    run("cases", "export", "--find", "ballot", "--outcome", "reject", "--out", "out.csv")
+    assert "unreadable_image|other" in (tmp_path / "out.csv").read_text()
+
+
 def test_accounts_are_imported_banded_cleared_and_ended(run, signature, tmp_path):
     (tmp_path / "m.csv").write_text("Account;Signers;Needed;Above;Until\n01;ann|bob;1\n01;ann|bob;2;1.000;01/02/2090\n")
     assert run("accounts", "import", "m.csv", "--decimal-mark", ",", "--date-order", "dmy", "--json")["accounts"] == 1
