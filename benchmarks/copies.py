@@ -1,19 +1,30 @@
-"""What the check for copies adds to a verification."""
+"""What the check for copies adds to a verification, and replay detection to a logged one."""
 
+import itertools
 import statistics
 import time
+from dataclasses import replace
 from unittest import mock
 
 import numpy as np
+from sqlalchemy import insert
 
 import paraph
-from benchmarks.harness import note
+from benchmarks.harness import measure, note
+from paraph.registry.cases.replays import ReplayDetector, Trace
+from paraph.registry.storage.schema import presentations
 from paraph.synthesis import Hand
 
 SIGNERS, QUESTIONED, ROUNDS = 20, 5, 5
+REAL_CASES, CASES = 40, (40, 1_000, 5_000)
 
 
 def run(scratch):
+    _copy_check(scratch)
+    _replays(scratch)
+
+
+def _copy_check(scratch):
     """Generated hands are steadier than real ones, so more of their signatures become suspects."""
     verifier, cases = paraph.Verifier(), []
     for hand in map(Hand, range(900, 900 + SIGNERS)):
@@ -32,6 +43,29 @@ def run(scratch):
         note(f"{name} verification without the copy check", f"{average(unchecked):.2f} ms")
         note(f"{name} verification with it", f"{average(checked):.2f} ms")
         note(f"the copy check adds, to the {name}", f"{average(checked) / average(unchecked) - 1:.1%}")
+
+
+def _replays(scratch):
+    """Beyond the real cases, the rows hold the hash of another hand, which is as slow to search."""
+    hand = Hand(900)
+    with paraph.Registry(scratch / "registry.db") as registry:
+        registry.enroll("ann", [hand.genuine(index) for index in range(5)])
+        for index in range(REAL_CASES):
+            registry.verify(hand.genuine(5 + index), "ann")
+        template = registry.verifier.extract(hand.genuine(99))
+        measure("hash a signature for replay detection", lambda: Trace.of(replace(template)))
+        trace, other = Trace.of(template), Trace.of(registry.verifier.extract(Hand(901).genuine(0)))
+
+        def search():
+            with registry.database.writing() as connection:
+                ReplayDetector(connection).present(10**6, ["ann"], b"new", trace)
+
+        for before, count in itertools.pairwise((REAL_CASES, *CASES)):
+            row = {"signer": "ann", "position": 0, "perceptual_hash": other.hashes}
+            if rows := [row | {"case_id": number + 1} for number in range(before, count)]:
+                with registry.database.writing() as connection:
+                    connection.execute(insert(presentations), rows)
+            measure(f"search a signer's {count:,} cases for a replay", search)
 
 
 def _milliseconds(verifier, path, profile):

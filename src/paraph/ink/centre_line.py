@@ -7,7 +7,6 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from paraph.ink.pose import Pose
 from paraph.ink.signature import Ink
 
 Floats = NDArray[np.float32]
@@ -96,9 +95,9 @@ class CentreLine:
         return _unit_vectors(2 * self.angles)
 
     @cached_property
-    def pose(self) -> Pose:
-        covariance, centre = cv2.calcCovarMatrix(self.points, None, cv2.COVAR_NORMAL | cv2.COVAR_ROWS | cv2.COVAR_SCALE)
-        return Pose(centre[0], covariance + np.eye(2))
+    def covariance(self) -> Floats:
+        """Of the points, about the origin."""
+        return self.points.T @ self.points / len(self)
 
 
 def scale_of(ink: Ink) -> float:

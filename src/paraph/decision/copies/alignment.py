@@ -18,7 +18,7 @@ BEND_REACH = 26.0  # the size of the smallest part that may move by itself
 BEND_STIFFNESS = 0.2
 BEND_TOLERANCES = (4.0, 3.0, 2.0, 1.5)
 MAX_BENDS_ACROSS = 10
-FITTED_POINTS = 200
+FITTED_POINTS = 176
 SPREAD = 1.0  # how far apart two strokes may lie and still agree: 1/240 of a usual signature's diagonal
 
 _AFFINE_UNITS = np.array([1 / RADIUS, 1 / RADIUS, 1], np.float32)
@@ -54,21 +54,21 @@ class Target:
 
     def fit(self, line: CentreLine, basis: Floats, stiffness: Floats, tolerances: Sequence[float]) -> Floats:
         """The coefficients of `basis`, a row for each point, whose shifts best lay `line` on the target's strokes."""
-        coefficients = np.zeros((basis.shape[1], 2), np.float32)
-        stiffness = stiffness.repeat(2)
-        restraint = np.diag(stiffness + DAMPING)
+        terms, stiffness = basis.T.copy(), np.concatenate([stiffness, stiffness])
+        coefficients, restraint = np.zeros((2, len(terms)), np.float32), np.diag(stiffness + DAMPING)
         for tolerance in tolerances:
-            points = line.points + basis @ coefficients
+            points = line.points + basis @ coefficients.T
             nearest = self.nearest(points, line.orientations)
             offsets, normals = self.line.points.take(nearest, axis=0) - points, self.line.normals.take(nearest, axis=0)
             turns = 2 * (TURN_COST * np.sin(line.angles - self.line.angles[nearest])) ** 2
             weights = 1 / (1 + (np.vecdot(offsets, offsets) + turns) / tolerance**2) ** 2
             # Only the distance across a stroke counts, so that points can slide along it.
-            jacobian = (basis[:, :, None] * normals[:, None]).reshape(len(basis), -1)
-            weighted = jacobian.T * weights
+            jacobian = (normals.T.copy()[:, None] * terms).reshape(-1, len(line))
+            weighted = jacobian * weights
             gradient = weighted @ np.vecdot(offsets, normals) - stiffness * coefficients.ravel()
-            coefficients += cv2.solve(weighted @ jacobian + restraint, gradient[:, None])[1].reshape(-1, 2)
-        return coefficients
+            step = cv2.solve(weighted @ jacobian.T + restraint, gradient[:, None], flags=cv2.DECOMP_CHOLESKY)[1]
+            coefficients += step.reshape(2, -1)
+        return coefficients.T
 
 
 def refined(line: CentreLine, target: Target, affine: Floats, tolerances: Sequence[float]) -> Floats:

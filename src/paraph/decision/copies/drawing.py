@@ -9,14 +9,14 @@ from paraph.decision.copies.screening import screen
 from paraph.ink.centre_line import CentreLine, scale_of
 from paraph.ink.signature import Ink
 
-# They mix as inks do, to near black, and people who confuse red and green can tell them apart.
+# They mix as inks do, to a dark green, and people who confuse red and green can tell them apart.
 QUESTIONED_COLOUR, ORIGINAL_COLOUR = (0, 114, 230), (245, 130, 0)
 TOLERANCES = (5.0, 3.0, 2.0, 2.0, 1.5, 1.0)
 LONGER_SIDE, MARGIN = 900, 16
 
 
 def overlay(questioned: Ink, original: Ink) -> NDArray[np.uint8]:
-    """An RGB picture: the questioned ink in blue, the original in orange, and near black where both lie.
+    """An RGB picture: the questioned ink in blue, the original in orange, and dark where both lie.
 
     The questioned ink is turned, slanted and stretched to fit, but never bent, so a tracing's strays show.
     """

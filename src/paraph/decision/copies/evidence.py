@@ -2,6 +2,7 @@
 
 Two logistic regressions give log odds, one for the whole signature and one for a part. They were fitted on
 fresh signatures by 255 signers of the training corpora and the generator, against copies of their references.
+`tools/copies.py --fit` fits them anew.
 """
 
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from paraph.decision.copies.alignment import FITTED_POINTS, Target, bent, refine
 from paraph.decision.copies.surroundings import detail_of
 from paraph.ink.centre_line import CentreLine, Floats, spread
 
-TOLERANCES = (4.0, 2.0, 1.5, 1.0)
+TOLERANCES = (4.0, 2.0, 1.0)
 MEASURED_POINTS = 256
 MIN_SCALE = 0.35  # any ink fits a stroke once it is squashed flat
 FREE_BENDING = 0.3  # what the noise of a scan asks for
@@ -42,8 +43,8 @@ class Part(NamedTuple):
     constant: float = 1.0
 
 
-WHOLE_WEIGHTS = Whole(5.1, 56.4, -7.0, 4.0, -24.0, -63.9)
-PART_WEIGHTS = Part(29.3, 2.4, -34.7)
+WHOLE_WEIGHTS = Whole(7.2, 57.0, -7.3, 4.2, -25.5, -66.3)
+PART_WEIGHTS = Part(29.0, 2.4, -34.6)
 MAX_PART_EVIDENCE = 2.0  # print or a stamp that was left in both inks repeats exactly too
 
 

@@ -23,22 +23,23 @@ STEPS_PER_UNIT = 360
 UNDOINGS = [
     np.vstack([linear, (0, 0)]).astype(np.float32)
     for linear in (
-        *(scale * np.eye(2) for scale in (1, 0.84, 1.19, 0.92, 1.09, 0.76, 1.3)),
-        *(rotation(angle) for angle in (0.07, -0.07)),
+        *(scale * np.eye(2) for scale in (1, 0.84, 1.19)),
+        *(rotation(angle) for angle in (0.15, -0.15, 0.07, -0.07, 0.24, -0.24)),
+        *(scale * np.eye(2) for scale in (0.92, 1.09, 0.76, 1.3)),
         *(np.array([[1, 0], [slant, 1]]) for slant in (0.15, -0.15)),
     )
 ]
-FEW_HASHES, FEW_UNDOINGS = 50, 3  # among few, a rough match stands out well enough
+FEW_HASHES, FEW_UNDOINGS = 50, 5  # among few, a rough match stands out well enough
 
 
 def perceptual_hash(line: CentreLine) -> bytes:
     return np.rint(STEPS_PER_UNIT * _features(line)).clip(-127, 127).astype(np.int8).tobytes()
 
 
-def shortlist(line: CentreLine, hashes: Sequence[bytes], count: int) -> tuple[CentreLine, list[int]]:
-    """`line` as it best suits the likeliest of the `hashes`, and the indices of the `count` likeliest."""
+def shortlist(line: CentreLine, hashes: Sequence[bytes], count: int) -> tuple[list[CentreLine], list[int]]:
+    """The forms of `line` that are worth aligning, and the indices of the `count` likeliest of the `hashes`."""
     if len(hashes) <= count:
-        return line, list(range(len(hashes)))
+        return [line], list(range(len(hashes)))
     stored = np.frombuffer(b"".join(hashes), np.int8).reshape(len(hashes), -1).astype(np.float32)
     undone = [line.mapped(affine) for affine in (UNDOINGS[:FEW_UNDOINGS] if len(hashes) < FEW_HASHES else UNDOINGS)]
     queries = STEPS_PER_UNIT * np.array([_features(each) for each in undone])
@@ -48,7 +49,8 @@ def shortlist(line: CentreLine, hashes: Sequence[bytes], count: int) -> tuple[Ce
     likeness = stored @ (queries - habit).T / np.sqrt(np.vecdot(stored, stored) + 1)[:, None]
     standard_scores = (likeness - likeness.mean(axis=0)) / (likeness.std(axis=0) + 1e-6)
     likeliest = np.argsort(-standard_scores.max(axis=1), kind="stable")[:count].tolist()
-    return undone[standard_scores[likeliest[0]].argmax()], likeliest
+    best = standard_scores[likeliest[0]].argmax()
+    return [line, undone[best]] if best else [line], likeliest
 
 
 def _features(line: CentreLine) -> Floats:

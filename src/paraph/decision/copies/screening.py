@@ -1,14 +1,14 @@
 """A quick look at many originals, to tell which are worth aligning and where to start."""
 
+import math
 from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from numpy.typing import NDArray
 
 from paraph.decision.copies.surroundings import local_descriptors
 from paraph.ink.centre_line import RADIUS, CentreLine, Floats
-from paraph.ink.pose import Pose, rotation
+from paraph.ink.pose import rotation
 
 MAX_DISTORTION = 0.2  # about 12 degrees, or a fifth of the height
 PROBES, OFFERED_POINTS = 56, 320
@@ -32,8 +32,11 @@ def screen(questioned: CentreLine, originals: Sequence[CentreLine]) -> tuple[Flo
     """
     suspicions, maps = _fit_matches(questioned, originals)
     # Surroundings look alike only at about the same turn and proportions.
-    linear = _onto(questioned.pose, originals[int(suspicions.argmax())].pose)
-    if np.abs(linear - np.eye(2)).max() > MAX_DISTORTION:
+    (angle, *spread), (other_angle, *other_spread) = _axes(questioned), _axes(originals[int(suspicions.argmax())])
+    turn = (other_angle - angle + math.pi / 2) % math.pi - math.pi / 2
+    stretches = [other / own for own, other in zip(spread, other_spread, strict=True)]
+    if max(abs(turn), *(abs(stretch - 1) for stretch in stretches)) > MAX_DISTORTION:
+        linear = rotation(angle) @ np.diag(stretches) @ rotation(-angle - turn)
         second, second_maps = _fit_matches(questioned.mapped(np.vstack([linear, [0, 0]], dtype=np.float32)), originals)
         second_maps[:, :2] = linear @ second_maps[:, :2]
         maps = np.where((second > suspicions)[:, None, None], second_maps, maps)
@@ -41,18 +44,11 @@ def screen(questioned: CentreLine, originals: Sequence[CentreLine]) -> tuple[Flo
     return suspicions, maps
 
 
-def _onto(pose: Pose, other: Pose) -> NDArray[np.float64]:
-    """The linear map that gives ink the other's long axis and proportions."""
-    (angle, spread), (other_angle, other_spread) = _axes(pose), _axes(other)
-    turn = (other_angle - angle + np.pi / 2) % np.pi - np.pi / 2
-    return rotation(angle) @ np.diag(other_spread / spread) @ rotation(-angle - turn)
-
-
-def _axes(pose: Pose) -> tuple[float, NDArray[np.float64]]:
-    """Unlike `Pose.skew`, this follows the axis of round ink too: a copy keeps even a faint one."""
-    (xx, xy), (_, yy) = pose.covariance
-    gap = np.hypot(xx - yy, 2 * xy)
-    return np.arctan2(2 * xy, xx - yy) / 2, np.sqrt([xx + yy + gap, xx + yy - gap])
+def _axes(line: CentreLine) -> tuple[float, float, float]:
+    """The long axis's angle, and the spread along and across it. A copy keeps even a faint axis."""
+    (xx, xy), (_, yy) = line.covariance.tolist()
+    gap = math.hypot(xx - yy, 2 * xy)
+    return math.atan2(2 * xy, xx - yy) / 2, math.sqrt(xx + yy + gap + 1), math.sqrt(xx + yy - gap + 1)
 
 
 def _fit_matches(questioned: CentreLine, originals: Sequence[CentreLine]) -> tuple[Floats, Floats]:

@@ -12,13 +12,14 @@ from paraph.ink.centre_line import CentreLine
 # Evidence that is enough to ask a person, and enough to act without one.
 LIKELY, CERTAIN = 0.5, 5.0
 
-MAX_CANDIDATES, TIE = 3, 0.025  # an original whose suspicion is this near the highest is aligned too
+MAX_CANDIDATES, TIE = 3, 0.012  # an original whose suspicion is this near the highest is aligned too
 # Stands in where there is no other original to show how steady the signer is.
-USUAL_STEADINESS = 0.33
+USUAL_STEADINESS = 0.36
 MAX_STEADINESS = 0.55  # anything higher comes from further copies among the originals
 QUICK_POINTS = 72
 # A suspect agrees well outright, or stands out from what the signer usually repeats.
-SUSPECT_AGREEMENT, SUSPECT_MARGIN, STEADINESS_DISCOUNT = 0.85, 0.66, 1.4
+SUSPECT_AGREEMENT, SUSPECT_MARGIN = 0.85, 0.81
+SUSPICION_WEIGHT, STEADINESS_WEIGHT = 2.0, 2.4
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ def find_copy(questioned: CentreLine, originals: Sequence[CentreLine], min_evide
             break
         target, steadiness = Target(originals[index]), _steadiness(suspicions[:index] + suspicions[index + 1 :])
         agreement = quick_agreement(few_points.mapped(maps[index]), target)
-        margin = agreement + suspicions[index] - STEADINESS_DISCOUNT * steadiness
+        margin = agreement + SUSPICION_WEIGHT * suspicions[index] - STEADINESS_WEIGHT * steadiness
         if agreement > SUSPECT_AGREEMENT or margin > SUSPECT_MARGIN:
             evidence = evidence_of_copying(questioned, target, maps[index], steadiness)
             if evidence >= min_evidence:

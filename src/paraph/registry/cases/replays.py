@@ -20,7 +20,7 @@ from paraph.template import Template
 
 Place = tuple[int, int]  # a case, and a signature's position in it
 
-SHORTLIST = 8
+MIN_SHORTLIST, MAX_SHORTLIST, CASES_PER_EXTRA = 8, 24, 100
 MIN_EVIDENCE = 3.0  # more than for a copy of a reference, since this is the likeliest of many
 MAX_EXACT_MATCHES = 200
 
@@ -87,10 +87,12 @@ class ReplayDetector:
         for index in alike_simhashes(trace.hashes[:SIMHASH_BYTES], [hashes.pop(place) for place in purged]):
             yield purged[index][0]
         places, stored = list(hashes), [each[SIMHASH_BYTES:] for each in hashes.values()]
-        line, likeliest = shortlist(CentreLine.from_bytes(trace.centre_line), stored, SHORTLIST)
+        count = min(MIN_SHORTLIST + len(stored) // CASES_PER_EXTRA, MAX_SHORTLIST)
+        forms, likeliest = shortlist(CentreLine.from_bytes(trace.centre_line), stored, count)
         originals = self._lines([places[index] for index in likeliest])
-        while copy := find_copy(line, [original for _, original in originals], MIN_EVIDENCE):
-            yield originals.pop(copy.index)[0]
+        for line in forms:
+            while copy := find_copy(line, [original for _, original in originals], MIN_EVIDENCE):
+                yield originals.pop(copy.index)[0]
 
     def _lines(self, places: Sequence[Place]) -> list[tuple[int, CentreLine]]:
         rows = self._connection.execute(_LINES, {"cases": [case for case, _ in places]}) if places else ()
