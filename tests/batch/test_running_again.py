@@ -3,11 +3,13 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
+from PIL import Image
+from verifier.papers import pages
 
 from paraph import ParaphError, Policy, Registry, Verifier
 from paraph.batch import Item, run_batch
 from paraph.notation import Notation
-from paraph.registry import Rule, read_original
+from paraph.registry import Band, Rule, read_original
 
 only_sqlite = pytest.mark.parametrize("store", ["sqlite"], indirect=True)
 
@@ -206,3 +208,69 @@ def test_saying_how_to_read_a_date_is_no_change_of_it(registry, run, column, sig
     assert (outcomes(registry), str(registry.cases.get(1).date)) == (["accept"], "2026-02-01")
     run(notation=Notation(date_order="mdy"))
     assert outcomes(registry) == [None]
+
+
+@only_sqlite
+def test_another_page_does_not_inherit_a_persons_accept(registry, run, sheet, rows, signature, tmp_path):
+    (tmp_path / "stack.tif").write_bytes(pages(Image.open(signature(1, 8)), Image.open(signature(3, 1))))
+    rows = [[*row[:3], "", ""] for row in rows] + [["6", "ann", "stack.tif", "1", "0 0 1 0.99"]]
+    sheet(rows, "page", "zone")
+    run()
+    registry.reviews.decide(6, "accept", by="eve")
+    rows[5][4] = "0 0 0.99 1"
+    sheet(rows, "page", "zone")
+    run()
+    assert [each.action for each in registry.cases.get(6).reviews] == ["accept"]
+    rows[5][3] = "2"
+    sheet(rows, "page", "zone")
+    run()
+    assert outcomes(registry) == ["accept"] * 5 + [None]
+
+
+@only_sqlite
+def test_an_accept_on_an_unknown_account_is_none_on_another(registry, run, rows, signature, tmp_path):
+    registry.accounts.replace("A", [Rule(("ann",))])
+    for account in ("typo", "A"):
+        lines = [f"1,A,{signature(1, 4)}", f"2,A,{signature(1, 5)}", f"3,{account},{signature(3, 1)}"]
+        (tmp_path / "cases.csv").write_text("\n".join(["id,account,image", *lines]))
+        run()
+        if account == "typo":
+            registry.reviews.decide(3, "accept", by="eve")
+    assert outcomes(registry) == ["accept", "accept", None]
+
+
+@only_sqlite
+def test_a_reference_goes_with_the_accept_that_a_mended_row_voids(registry, again, rows, signature):
+    rows[0][2] = signature(3, 1)
+    again()
+    registry.reviews.decide(1, "accept", by="eve")
+    registry.reviews.promote(1)
+    assert len(registry.signers.get("ann").active) == 4
+    rows[0][1] = "bob"
+    again()
+    assert (registry.cases.get(1).outcome, len(registry.signers.get("ann").active)) == (None, 3)
+
+
+@only_sqlite
+@pytest.mark.parametrize("held_back", ["at once", "after it was paid"])
+def test_a_mended_row_is_not_paid_beside_its_unflagged_twin(registry, again, rows, column, held_back):
+    rows.insert(0, ["0", "cy", rows[-1][2], "50"])
+    if held_back == "after it was paid":
+        again()
+        assert column("decision")[-1] == "accept"
+    registry.accounts.set_bands([Band(450)])
+    again()
+    registry.enroll("cy", registry.signers.image(registry.signers.get("bob").references[0].id))
+    again()
+    assert "seen_before" in column("reasons")[0]
+
+
+@only_sqlite
+def test_a_row_that_once_named_anothers_scan_casts_no_doubt_on_it(registry, store, again, rows, signature):
+    rows.append(["6", *rows[0][1:]])
+    again()
+    rows[5][2] = signature(1, 6)
+    again()
+    with Registry(store, Verifier(policy=Policy(0.4)), audit_share=0) as other:
+        assert again(other).revised == 6
+    assert outcomes(registry) == ["accept"] * 6

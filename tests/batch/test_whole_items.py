@@ -1,10 +1,11 @@
 """Accounts, forms, households and elections in a batch."""
 
 import pytest
+from PIL import Image
 from verifier.papers import LEFT, RIGHT, signed_contract
 
 from paraph import Field, Form, ParaphError
-from paraph.registry import Conflict, Rule
+from paraph.registry import Band, Conflict, Rule
 from paraph.synthesis import Hand
 
 only_sqlite = pytest.mark.parametrize("store", ["sqlite"], indirect=True)
@@ -98,3 +99,61 @@ def test_a_witness_may_sign_many_ballots(registry, run, sheet, results, tmp_path
     sheet(rows, "witness")
     run(form=Form([Field("witness", 1, LEFT, "{witness}"), Field("voter", 1, RIGHT, "{signer}")]), one_per_signer=True)
     assert ["already_accepted" in row["reasons"] for row in results()] == [False, False, True]
+
+
+@only_sqlite
+def test_an_account_that_lost_its_zeros_does_not_escape_its_mandate(registry, run, sheet, results, signature):
+    registry.accounts.replace("007", [Rule(("ann", "bob"), 2)])
+    sheet([(1, "ann", signature(1, 4), "7"), (2, "ann", signature(1, 5), "70")], "account")
+    run()
+    assert [row["reasons"] for row in results()] == ["mandate_unchecked", "matches"]
+
+
+@only_sqlite
+def test_a_form_does_not_stand_in_for_a_mandate(registry, run, results, signature, tmp_path):
+    registry.accounts.replace("A", [Rule(("ann",))])
+    (tmp_path / "cases.csv").write_text(f"id,account,image\n1,A,{signature(3, 1)}\n2,B,{signature(3, 2)}\n")
+    run(form=Form([Field("drawer")]))
+    assert [(row["decision"], "mandate_unchecked" in row["reasons"]) for row in results()] == [
+        ("review", True),
+        ("accept", False),
+    ]
+
+
+@only_sqlite
+def test_an_empty_amount_is_in_every_band(registry, run, sheet, results, signature):
+    registry.accounts.set_bands([Band(1000)])
+    sheet([(1, "ann", signature(1, 4), ""), (2, "ann", signature(1, 5), "5")], "amount")
+    run()
+    assert [row["reasons"] for row in results()] == ["large_amount", "matches"]
+
+
+@only_sqlite
+def test_a_signature_is_remembered_for_its_maker_whoever_was_asked_for(registry, signature):
+    registry.verify(signature(2, 4), "ann", others=["bob"])
+    rescanned = Image.open(signature(2, 4)).rotate(2, Image.Resampling.BICUBIC, expand=True, fillcolor="white")
+    assert [each.code for each in registry.verify(rescanned, "bob").reasons] == ["seen_before"]
+
+
+def test_an_old_list_does_not_bring_back_an_erased_holder(registry, run, results, tmp_path):
+    cy, dee = Hand(3), Hand(4)
+    for name, hand in {"cy": cy, "dee": dee}.items():
+        registry.enroll(name, [hand.genuine(index) for index in range(3)])
+    registry.accounts.replace("A", [Rule(("cy", "dee")), Rule(("cy", "dee"), 2, 100)])
+    images = [cy.genuine(5), cy.genuine(6), signed_contract(cy.genuine(7), dee.genuine(7)), dee.genuine(5)]
+    for number, image in enumerate(images, 1):
+        image.save(tmp_path / f"{number}.png")
+    rows = ["1,cy|dee,,1.png,5", "2,,A,2.png,5", "3,,A,3.png,500", "4,,A,4.png,5"]
+    (tmp_path / "cases.csv").write_text("\n".join(["id,signer,account,image,amount", *rows]))
+    run()
+    registry.erase("cy")
+    both = registry.cases.get(3)
+    run()
+    assert [(row["decision"], row["case"]) for row in results()] == [
+        ("unusable", "5"),
+        ("unusable", "6"),
+        ("accept", "3"),
+        ("accept", "4"),
+    ]
+    assert [registry.cases.get(number).images for number in (5, 6)] == [set(), set()]
+    assert registry.cases.get(3) == both

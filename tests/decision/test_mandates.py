@@ -38,6 +38,14 @@ def test_without_an_amount_the_tier_that_needs_most_applies():
     assert Mandate.of([Rule(tuple("ab"), 2), Rule(("c",), 1, TEN_THOUSAND)], None, DAY).needed == 2
 
 
+def test_without_an_amount_the_highest_tier_must_be_met_too():
+    rules = [Rule(tuple("abc"), 2), Rule(("c",), 1, TEN_THOUSAND)]
+    decision, reasons = judge(Mandate.of(rules, None, DAY), signed(*"ab"))
+    assert (decision, [each.code for each in reasons]) == ("review", ["not_authorised"])
+    assert judge(Mandate.of(rules, None, DAY), signed(*"ac"))[0] == "accept"
+    assert judge(Mandate.of(rules, Decimal(5), DAY), signed(*"ab"))[0] == "accept"
+
+
 def test_a_rule_is_in_force_on_its_first_and_last_day():
     rules = [Rule(("a",), first_day=DAY, last_day=DAY)]
     before, on, after = (Mandate.of(rules, None, DAY.replace(day=day)) for day in (14, 15, 16))

@@ -64,6 +64,12 @@ def test_one_faulty_row_imports_nothing(registry, table, row, cause):
 
 
 @only_sqlite
+def test_the_same_row_twice_asks_for_two_people(registry, table, signature):
+    table("1,ann|bob,1", "1,ann|bob,1")
+    assert [each.code for each in registry.verify(signature(1, 4), account="1").reasons] == ["signature_missing"]
+
+
+@only_sqlite
 def test_a_limit_under_another_name_is_not_passed_over(table):
     with pytest.raises(ParaphError, match="'valid_until' is not read"):
         table("1,ann,1,2020-01-01", header="account,signers,needed,valid_until")

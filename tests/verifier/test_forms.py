@@ -112,6 +112,7 @@ def test_a_form_reads_alike_from_a_spreadsheet_and_from_json(tmp_path):
         ("field,page,zone\n,1,0 0 1 1", "line 2: A field needs a name"),
         ("field,page,zone\na,,", "neither a page nor a zone"),
         ("field,page,zone\na\x1b[0m,1,", "control character"),
+        ("field,page,zone\na,1,0 0 1 1\nTotal,1,", "line 3: .*spreadsheet's total"),
         ("field,page,zone\na,0,", "counted from 1"),
         ("field,page,zone\na,last,", "line 2: The page 'last'"),
         ("field,page,zone\na,1,0,0,1,1", "quotes"),

@@ -83,7 +83,7 @@ class Reading:
         if item.page or item.zone:
             raise ParaphError("The form says where to look. Leave the row's page and zone empty.")
         form = cleaned_form(self.form, lambda signer: item.cells[column] if (column := _column_of(signer)) else signer)
-        return replace(asked, signers=form.signers, form=form)
+        return replace(asked, signers=form.signers, form=form, account=_account(item.cells))
 
 
 def marks_of(item: Item) -> RowMarks:
@@ -101,16 +101,20 @@ def marks_of(item: Item) -> RowMarks:
 
 
 def _with_signers(asked: Submission, cells: dict[str, str]) -> Submission:
-    signers, account = split_signers(cells.get("signer", "")), cells.get("account")
+    signers, account = split_signers(cells.get("signer", "")), _account(cells)
     if not (signers or account):
         raise ParaphError("The row has no signer and no account. Fill one in, or remove the row.")
     others = split_signers(cells.get("household", ""))
     return replace(
         asked,
         signers=permitted_signers(signers) if signers else (),
-        account=account_id(account) if account else None,
+        account=account,
         others=permitted_signers(others) if others else (),
     )
+
+
+def _account(cells: dict[str, str]) -> str | None:
+    return account_id(cells["account"]) if cells.get("account") else None
 
 
 def _read(read: Callable[..., Any], cell: str | None, hint: str | None, code: str) -> tuple[Any, tuple[Reason, ...]]:

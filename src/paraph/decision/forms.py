@@ -17,6 +17,7 @@ COLUMNS = ("field", "page", "zone")
 YES = {"", "yes", "y", "true", "t", "1", "1.0", "x", "on", "required"}
 NO = {"no", "n", "false", "f", "0", "0.0", "off", "optional"}
 CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+TOTAL = re.compile(r"(grand |sub-?)?(totals?|sum):?", re.IGNORECASE)
 LIKE_SIGNER = re.compile(r"sign[eo]r|signator|signee|signed.?by")
 
 
@@ -102,6 +103,8 @@ def _field(row: Mapping[str, Any], where: str) -> Field:
         page, zone, signer = (_text(row.get(column)) for column in ("page", "zone", "signer"))
         if not page and not zone:
             raise ParaphError("The field has neither a page nor a zone. Give one, or remove the row.")
+        if not (zone or signer) and TOTAL.fullmatch(_text(row.get("field"))):
+            raise ParaphError("The row looks like a spreadsheet's total. Remove it, or give the field a zone.")
         required = _text(row.get("required")).lower()
         if required not in YES | NO:
             raise ParaphError(f"The column required says {required!r:.40}. Write yes or no.")

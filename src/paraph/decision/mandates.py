@@ -1,7 +1,7 @@
 """Who must sign for an account, and whether an item's signatures meet that."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from itertools import combinations
@@ -37,19 +37,23 @@ class Mandate:
     """What an account asks of one item: every one of `rules`, each met by different people.
 
     `holders` are all who have some authority on the item's date. `former` had one before, and `future` will later.
+    Without an amount, the rules for the `largest` amounts must be met too, even if they ask for fewer people.
     """
 
     rules: tuple[Rule, ...]
     holders: tuple[str, ...]
     former: tuple[str, ...] = ()
     future: tuple[str, ...] = ()
+    largest: tuple[Rule, ...] = ()
 
     @classmethod
     def of(cls, rules: Sequence[Rule], amount: Decimal | None, day: date, withdrawn: Iterable[Rule] = ()) -> "Mandate":
         in_force = [rule for rule in rules if rule.in_force(day)]
         holders = signers_of(in_force)
         future = signers_of((rule for rule in rules if day < (rule.first_day or day)), but=holders)
-        return cls(_applying(in_force, amount), holders, signers_of([*rules, *withdrawn], but=holders + future), future)
+        former = signers_of([*rules, *withdrawn], but=holders + future)
+        largest = _applying(in_force, Decimal("Infinity")) if amount is None else ()
+        return cls(_applying(in_force, amount), holders, former, future, largest)
 
     @property
     def needed(self) -> int:
@@ -87,6 +91,8 @@ def judge(mandate: Mandate, signatures: Sequence[Attribution]) -> tuple[Decision
     if not mandate.rules:
         return Decision.REVIEW, [*faults, NO_MANDATE]
     if mandate.is_met_by(signed):
+        if mandate.largest and not (largest := replace(mandate, rules=mandate.largest)).is_met_by(signed):
+            faults.append(Reason("not_authorised", f"The item has no amount, and the mandate may ask for {largest}."))
         if faults:
             return Decision.REVIEW, faults
         return Decision.ACCEPT, [Reason("matches", f"Signed by {' and '.join(signed)}, as the mandate asks.")]

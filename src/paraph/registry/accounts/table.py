@@ -24,8 +24,9 @@ def read_mandates(path: TableSource, notation: Notation) -> dict[str, tuple[Rule
             if not mandates:
                 _check_columns(row.cells)
             rules = mandates.setdefault(account_id(row.cells["account"]), [])
-            if (rule := checked_rule(_rule(row.cells, notation))) in rules:
-                raise ParaphError("The row repeats an earlier one. Remove it or, for a second signature, raise needed.")
+            rule = checked_rule(_rule(row.cells, notation))
+            if (rules.count(rule) + 1) * rule.needed > len(rule.signers):
+                raise ParaphError("The row repeats an earlier one, and its signers are too few for both. Remove it.")
             rules.append(rule)
             check_size(rules)
         except ParaphError as error:

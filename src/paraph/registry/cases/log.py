@@ -12,7 +12,7 @@ from paraph.decision.attribution import doubted, who_signed
 from paraph.decision.result import Decision
 from paraph.names import search_key
 from paraph.reasons import Reason
-from paraph.registry.cases import revising
+from paraph.registry.cases import promotion, revising
 from paraph.registry.cases.elections import Elections, counted_for
 from paraph.registry.cases.repeats import Repeats
 from paraph.registry.cases.scoring import Verdict
@@ -207,4 +207,5 @@ def _supersede(connection: Connection, old: Case, case: Case, row: dict[str, Any
     connection.execute(insert(schema.revisions), revision_row(case.id, case.history[-1]))
     for entry in case.reviews[len(old.reviews) :]:
         connection.execute(insert(schema.reviews), review_row(case.id, entry))
+        promotion.withdraw(connection, old, entry)  # the only such entry reopens the case
     connection.execute(delete(case_signers).where(case_signers.c.case_id == case.id))

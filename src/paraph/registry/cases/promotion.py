@@ -6,6 +6,7 @@ from paraph.decision.attribution import Attribution
 from paraph.decision.result import Decision
 from paraph.decision.rules import COPY_CODE
 from paraph.errors import ParaphError
+from paraph.registry.cases.repeats import SEEN_BEFORE
 from paraph.registry.errors import Conflict
 from paraph.registry.records import Case, Review
 from paraph.registry.signers.directory import forget_vectors, restore_reference
@@ -15,7 +16,7 @@ from paraph.registry.storage.originals import Original
 from paraph.registry.storage.schema import references
 from paraph.registry.text import signer_id
 
-REPEATS = (COPY_CODE, "seen_before")
+REPEATS = (COPY_CODE, SEEN_BEFORE)
 
 
 def promote(connection: Connection, case: Case, signer: str | None, number: int | None, by: str) -> str:
@@ -42,7 +43,8 @@ def promote(connection: Connection, case: Case, signer: str | None, number: int 
 
 def withdraw(connection: Connection, case: Case, entry: Review) -> None:
     """A reference must not outlive the acceptance that it rests on."""
-    promoted = references.c.signer.in_(case.signers), references.c.from_case == case.id
+    owners = {*case.signers, *(each.signer for each in case.reviews if each.signer)}
+    promoted = references.c.signer.in_(owners), references.c.from_case == case.id
     retirement = update(references).where(*promoted, references.c.retired_at.is_(None))
     retirement = retirement.values(retired_at=entry.at, retired_by=entry.reviewer).returning(references.c.signer)
     for signer in set(connection.scalars(retirement)):

@@ -1,28 +1,24 @@
 """Notice an item that was presented before: by its signature, its file or its serial."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from sqlalchemy import Connection, bindparam, insert, select
+from sqlalchemy import Connection, select
 
 from paraph.decision.result import Decision
 from paraph.reasons import Reason
+from paraph.registry.cases import digests
 from paraph.registry.cases.replays import ReplayDetector, exact_hash
 from paraph.registry.cases.submission import Submission, digest_of
 from paraph.registry.paging import in_steps
-from paraph.registry.records import Case
-from paraph.registry.storage.schema import cases, item_digests
+from paraph.registry.records import Case, Revision
+from paraph.registry.storage.rows import load_cases
+from paraph.registry.storage.schema import cases
 
 if TYPE_CHECKING:
     from paraph.registry.cases.scoring import Verdict
 
-SEEN_BEFORE, DUPLICATE_SERIAL = "seen_before", "duplicate_serial"
-
-_HOLDERS = select(item_digests).where(item_digests.c.digest.in_(bindparam("digests", expanding=True)))
-_UNPAID = select(cases.c.id).where(
-    cases.c.id.in_(bindparam("ids", expanding=True)), cases.c.outcome.is_distinct_from(Decision.ACCEPT.value)
-)
+REPEATS = SEEN_BEFORE, DUPLICATE_SERIAL = "seen_before", "duplicate_serial"
 
 
 class Repeats:
@@ -30,16 +26,17 @@ class Repeats:
 
     def __init__(self, connection: Connection, scored: Iterable[tuple[Submission, "Verdict"]]) -> None:
         self._connection, self._replays = connection, ReplayDetector(connection)
-        digests = {each for asked, verdict in scored for each in (*_serial(asked), *_files(asked, verdict))}
-        self._holders = _holders(connection, digests)
-        self._new_digests: list[dict[str, object]] = []
+        wanted = {each for asked, verdict in scored for each in (*_serial(asked), *_files(asked, verdict))}
+        self._holders = digests.holders(connection, wanted)
+        self._new_digests: list[tuple[bytes, int]] = []
 
     def doubts(self, number: int, asked: Submission, verdict: "Verdict", *, same_file: bool) -> Iterator[Reason]:
         """`same_file` says that case `number` was scored on this file before, so later cases may be its repeats."""
         like = {case for digest in _files(asked, verdict) for case in self._holders[digest]}
         for each, trace in zip(verdict.signatures, verdict.traces, strict=True):
             exact = exact_hash(str(asked.content), each.page, each.box)
-            like |= self._replays.present(number, asked.named, exact, trace)
+            signers = (*asked.named, *filter(None, [each.likely_signer]))
+            like |= self._replays.present(number, signers, exact, trace)
         if earlier := self._first(like, number, same_file):
             yield Reason(SEEN_BEFORE, f"This very signature was presented before, in case {earlier}.")
         for digest in _serial(asked):
@@ -47,19 +44,19 @@ class Repeats:
                 yield Reason(DUPLICATE_SERIAL, f"Case {earlier} has the same routing number, account and serial.")
             if number not in self._holders[digest]:
                 self._holders[digest].add(number)
-                self._new_digests.append({"digest": digest, "case_id": number})
+                self._new_digests.append((digest, number))
 
     def store(self) -> None:
         """Call it once the cases are in the log."""
         self._replays.store()
-        if self._new_digests:
-            self._connection.execute(insert(item_digests), self._new_digests)
+        digests.keep(self._connection, self._new_digests)
 
     def _first(self, like: Collection[int], number: int, same_file: bool) -> int | None:
         others = set(like) - {number}
         if same_file and others and min(others) > number:
             for step in in_steps(sorted(others)):
-                others -= set(self._connection.scalars(_UNPAID, {"ids": step}))
+                later = load_cases(self._connection, select(cases).where(cases.c.id.in_(step)))
+                others -= {case.id for case in later if _is_unpaid_repeat(case)}
         return min(others, default=None)
 
 
@@ -71,17 +68,15 @@ def keep_file_digests(connection: Connection, doomed: Iterable[tuple[Case, str |
         if not case.superseded_by
         for digest in _file_digests(content, [each.page for each in case.signatures] or [case.page or 1], case.signers)
     }
-    held = _holders(connection, {digest for digest, _ in wanted})
-    if rows := [{"digest": digest, "case_id": number} for digest, number in wanted if number not in held[digest]]:
-        connection.execute(insert(item_digests), rows)
+    digests.keep(connection, wanted)
 
 
-def _holders(connection: Connection, digests: Iterable[bytes]) -> defaultdict[bytes, set[int]]:
-    holders = defaultdict(set)
-    for step in in_steps(digests):
-        for row in connection.execute(_HOLDERS, {"digests": step}):
-            holders[row.digest].add(row.case_id)
-    return holders
+def _is_unpaid_repeat(case: Case) -> bool:
+    """Whether it was rejected, or was flagged on a file on which it was never accepted."""
+    versions: list[Case | Revision] = [*case.history, case]
+    flagged = {each.image for each in versions if any(reason.code in REPEATS for reason in each.result.reasons)}
+    paid = {each.image for each in versions if each.outcome == Decision.ACCEPT}
+    return case.outcome == Decision.REJECT or bool(flagged - paid)
 
 
 def _serial(asked: Submission) -> list[bytes]:

@@ -9,6 +9,7 @@ from paraph.registry.cases.repeats import DUPLICATE_SERIAL, SEEN_BEFORE
 from paraph.registry.cases.review import standing
 from paraph.registry.cases.submission import Submission
 from paraph.registry.records import Action, Case, Review, Revision, Status
+from paraph.registry.signers.pinning import is_same_place
 from paraph.registry.storage.schema import now
 
 ITEM_CHANGED = "item_changed"
@@ -46,12 +47,28 @@ def revised(old: Case, new: Case, asked: Submission, same_file: bool) -> Case:
         outcome = old.outcome if new.decision == Decision.ACCEPT else None
         return replace(new, status=old.status, outcome=outcome, closed_at=None)
     # A person accepted this image, from these people, for this amount. Whatever else is not theirs.
-    is_same = same_file and (old.account == new.account if old.mandate else set(old.signers) <= set(new.signers))
+    is_same = same_file and _was_shown(old, new) and _asks_the_same_people(old, new)
     is_in_doubt = changes(old, asked) or not (is_same or new.decision == Decision.ACCEPT)
     if decisions[-1].action == Action.ACCEPT and is_in_doubt:
         entry = Review(Action.REOPEN, asked.by, "The item has changed since it was accepted.", now())
         return replace(new, reviews=(*old.reviews, entry))
     return replace(new, status=old.status, outcome=old.outcome, closed_at=old.closed_at, audit=old.audit)
+
+
+def _was_shown(old: Case, new: Case) -> bool:
+    """Whether the part of the file that counts now was part of the case before."""
+    if old.page in (None, new.page) and old.zone in (None, new.zone):
+        return True
+    return bool(new.signatures) and all(
+        any(each.page == seen.page and is_same_place(each.box, seen.box) for seen in old.signatures)
+        for each in new.signatures
+    )
+
+
+def _asks_the_same_people(old: Case, new: Case) -> bool:
+    if old.signers and not old.mandate:
+        return set(old.signers) <= set(new.signers)
+    return old.account == new.account and bool(old.account or not new.signers)
 
 
 def _changed_cells(old: Case, asked: Submission) -> Iterator[tuple[str, object, object]]:

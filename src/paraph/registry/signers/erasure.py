@@ -9,6 +9,7 @@ from sqlalchemy import Connection, delete, insert, select, update
 from paraph.errors import UnusableImage
 from paraph.ink.sides import area, clipped
 from paraph.registry.accounts.directory import drop_from_rules, rules_naming
+from paraph.registry.cases.digests import note_erased
 from paraph.registry.cases.log import case_row
 from paraph.registry.cases.purging import delete_cases
 from paraph.registry.cases.replays import forget_other_signatures
@@ -16,7 +17,7 @@ from paraph.registry.errors import NotFound
 from paraph.registry.paging import in_steps
 from paraph.registry.records import Case, Record, Tombstone
 from paraph.registry.signers.directory import active_references, find_tombstone, unknown_signer
-from paraph.registry.signers.holdings import File, Holdings, Region, holdings_of, was_only_theirs
+from paraph.registry.signers.holdings import File, Holdings, Region, holdings_of, regions_of, was_only_theirs
 from paraph.registry.signers.redaction import blanked, without
 from paraph.registry.storage import originals, schema
 from paraph.registry.storage.database import Database
@@ -92,6 +93,7 @@ def _redact(database: Database, digest: str, file: File) -> str:
 def _erase(connection: Connection, signer: str, held: Holdings, by: str) -> Tombstone:
     if _is_held(connection, signer, held):
         connection.execute(insert(schema.tombstones), {"signer": signer, "erased_at": schema.now(), "erased_by": by})
+    note_erased(connection, _signed_with_others(held, signer))
     for step in in_steps(case.id for case in held.cases):
         delete_cases(connection, step)
         connection.execute(delete(schema.presentations).where(schema.presentations.c.case_id.in_(step)))
@@ -105,6 +107,14 @@ def _erase(connection: Connection, signer: str, held: Holdings, by: str) -> Tomb
     if not (tombstone := find_tombstone(connection, signer)):
         raise unknown_signer(connection, signer)
     return tombstone
+
+
+def _signed_with_others(held: Holdings, signer: str) -> list[int]:
+    """The cases whose rows still name someone, or an account, once the signer is gone."""
+    joint = [case for case in held.joint_cases if regions_of(case, signer, alone=False)]
+    return [
+        case.id for case in held.cases + joint if case.account or len(case.signers) > 1 or signer not in case.signers
+    ]
 
 
 def _leave_case(connection: Connection, case: Case, signer: str, file: File) -> None:
