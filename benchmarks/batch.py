@@ -2,13 +2,10 @@
 
 import itertools
 import os
-import subprocess
-import sys
-import time
 
 from benchmarks.harness import measure_command, median_seconds, note
 from paraph import Registry, Template
-from paraph.registry.workers import usable_cores
+from paraph.registry import usable_cores
 from paraph.synthesis import write_corpus
 
 HANDS, ITEMS, SAMPLE = 40, 10_000, 600
@@ -36,19 +33,25 @@ def rates(scratch, registry, crops):
     def enrol(name):
         return verifier.enroll([Template.from_bytes(data) for data in stored[name]])
 
-    def one_core():
-        return _rate(lambda name, path: verifier.verify(path, enrol(name)), crops)
-
     items = [(f"{name}/{number}", path) for number, (name, path) in enumerate(_distinct(crops))]
-    _clone(registry, [name for name, _ in items])
-    os.sync()  # or the disk would still be writing those during the batch
-    # Start-up is included. Memory is not watched here, as the watcher would take part of a core.
-    command = [sys.executable, "-m", "paraph", *_arguments(scratch, items)]
+    clone_signers(registry, [name for name, _ in items])
+    sample = list(itertools.islice(itertools.cycle(crops), SAMPLE))
+    what, table = f"{ITEMS:,} crops of as many signers", _table(scratch, items)
+    compare_with_library(what, table, ITEMS, lambda crop: verifier.verify(crop[1], enrol(crop[0])), sample)
+
+
+def compare_with_library(what, file, count, verify, sample):
+    """Time the batch of `count` items, start-up included. The library takes the `sample` before it and after."""
+
+    def one_core():
+        return len(sample) / median_seconds(lambda: list(map(verify, sample)), 1)
+
+    os.sync()  # or the disk would still be writing the references during the batch
     before = one_core()
-    rate = ITEMS / median_seconds(lambda: subprocess.run(command, check=True, capture_output=True), 1)
+    rate = count / measure_command(f"paraph batch, {what}", *batch_arguments(file), repeats=1)
     library, cores = (before + one_core()) / 2, usable_cores()
-    note("library on one core, each profile from its templates", f"{library:.0f}/s")
-    note(f"paraph batch, {ITEMS:,} crops of as many signers", f"{rate:.0f}/s")
+    note("  its rate", f"{rate:.0f}/s")
+    note("  the library's on one core", f"{library:.0f}/s")
     note(f"  as a share of {cores} times the library's (85% or more)", f"{rate / library / cores:.0%}")
 
 
@@ -58,14 +61,8 @@ def memory(scratch, crops):
     for length in LENGTHS:
         cycle = enumerate(itertools.islice(itertools.cycle(crops), length))
         items = [(name, scratch / "junk.png" if number % 50 else path) for number, (name, path) in cycle]
-        measure_command(f"paraph batch, {length:,} items, most unreadable", *_arguments(scratch, items), repeats=1)
-
-
-def _rate(verify, crops):
-    start = time.perf_counter()
-    for name, path in itertools.islice(itertools.cycle(crops), SAMPLE):
-        verify(name, path)
-    return SAMPLE / (time.perf_counter() - start)
+        arguments = batch_arguments(_table(scratch, items))
+        measure_command(f"paraph batch, {length:,} items, most unreadable", *arguments, repeats=1)
 
 
 def _distinct(crops):
@@ -77,7 +74,7 @@ def _distinct(crops):
     return copies
 
 
-def _clone(registry, names):
+def clone_signers(registry, names):
     """Give "signer-001/7" the references and templates of "signer-001"."""
     statements = [
         "INSERT INTO signers SELECT :new, enrolled_at, :new FROM signers WHERE id = :old",
@@ -92,7 +89,11 @@ def _clone(registry, names):
     registry.database.scrub()
 
 
-def _arguments(scratch, items):
+def batch_arguments(file):
+    return "batch", file, "--out", file.with_name("results.csv"), "--registry", file.with_name("paraph.db")
+
+
+def _table(scratch, items):
     table = scratch / f"{len(items)}.csv"
     table.write_text("id,signer,image\n" + "".join(f"{n},{name},{path}\n" for n, (name, path) in enumerate(items)))
-    return "batch", table, "--out", scratch / "results.csv", "--registry", scratch / "paraph.db"
+    return table

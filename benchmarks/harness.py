@@ -61,11 +61,13 @@ def _watched(action, children_only):
 
     def watch():
         nonlocal peak
+        start = time.perf_counter()
         while True:
             with contextlib.suppress(psutil.Error):
                 processes = own.children(recursive=True) + ([] if children_only else [own])
                 peak = max(peak, sum(each.memory_info().rss for each in processes))
-            if done.wait(0.05):
+            # Ever less often, so that watching takes no share of a core from a long run.
+            if done.wait(min(max(0.05, (time.perf_counter() - start) / 50), 1)):
                 return
 
     watcher = threading.Thread(target=watch)
