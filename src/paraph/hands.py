@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from paraph.decision.policy import Policy
 from paraph.model import Model
 from paraph.template import Template
@@ -33,9 +35,20 @@ def sort_by_hand(model: Model, templates: Sequence[Template]) -> Hands:
     return max(attempts, key=lambda each: len(each.same))
 
 
+def plainly_different(model: Model, templates: Sequence[Template]) -> tuple[int, ...]:
+    """Those that are not of the main hand. It costs one comparison, unless the two least alike are plainly apart."""
+    if len(templates) < 2:
+        return ()
+    vectors = np.array([model.method.pooled(each.features) for each in templates])
+    first, second = divmod(int((vectors @ vectors.T).argmin()), len(templates))
+    if not _grown_from(0, model, [templates[first], templates[second]]).different:
+        return ()
+    return sort_by_hand(model, templates).different
+
+
 def _grown_from(start: int, model: Model, templates: Sequence[Template]) -> Hands:
-    same, peers = [start], list[int]()
-    while peers != same[:PEERS]:
+    same, peers, scores = [start], list[int](), dict[int, float]()
+    while peers != same[:PEERS] and len(same) < len(templates):
         peers = same[:PEERS]
         level, enrolled = (
             model.calibration.level(len(peers)),

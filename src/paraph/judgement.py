@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from paraph.decision import rules
 from paraph.decision.calibration import Level
 from paraph.decision.policy import Policy
-from paraph.decision.result import Result, SignatureResult, rank
+from paraph.decision.result import Decision, Result, SignatureResult, rank
 from paraph.ink.signature import Ink
 from paraph.methods import Comparison
 from paraph.model import Model
@@ -51,7 +51,28 @@ def judge(model: Model, template: Template, profile: Profile, policy: Policy) ->
         doubts.insert(0, rules.copy_of(profile.names[copied]))
     ink, penalty = template.ink, level.score(comparison.similarity) - score
     decision, reasons = rules.decide(score, level, policy, [*doubts, *ink.flaws], penalty=penalty)
+    if (
+        decision == Decision.ACCEPT
+        and profile.intruders
+        and not _matches_the_majority(model, template, profile, policy)
+    ):
+        decision, reasons = Decision.REVIEW, (_mixed_references(profile),)
     return Judgement(SignatureResult(ink.page, ink.box, score, decision, reasons), template, copied)
+
+
+def _mixed_references(profile: Profile) -> Reason:
+    name = profile.names[profile.intruders[0]]
+    return Reason("mixed_references", f"The references seem to be by different people: {name} is unlike another.")
+
+
+def _matches_the_majority(model: Model, template: Template, profile: Profile, policy: Policy) -> bool:
+    """Someone whose signature was enrolled among the signer's by mistake must not pass on the strength of it."""
+    rest = [each.features for index, each in enumerate(profile.references) if index not in profile.intruders]
+    if len(rest) <= len(profile.intruders):
+        return False
+    level = model.calibration.level(len(rest))
+    comparison = model.method.compare(template.features, model.method.enroll(rest))
+    return level.score(comparison.net) >= level.thresholds(policy)[1]
 
 
 def _compare(

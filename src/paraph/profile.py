@@ -7,7 +7,7 @@ from functools import cached_property
 from paraph.decision.copies import CERTAIN, LIKELY, find_copy
 from paraph.decision.policy import Policy
 from paraph.errors import ParaphError
-from paraph.hands import PEERS, sort_by_hand
+from paraph.hands import PEERS, plainly_different, sort_by_hand
 from paraph.methods import Features
 from paraph.model import Model
 from paraph.reasons import Reason
@@ -39,6 +39,11 @@ class Profile:
             for flaw in template.flaws
         ]
         return (*self.left_out, *flaws, *(Reason("odd_reference", message) for message in self._oddities()))
+
+    @cached_property
+    def intruders(self) -> tuple[int, ...]:
+        """The indexes of references that are plainly by someone else than the rest."""
+        return plainly_different(self.model, self.references)
 
     def _oddities(self) -> Iterator[str]:
         odd = [index for index in range(len(self.names)) if len(self.names) > 2 and self._is_odd(index)]

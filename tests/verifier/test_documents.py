@@ -115,6 +115,14 @@ def test_contracts_that_two_people_signed_need_a_zone(verifier, hand):
     assert paraph.verify(hand.genuine(5), chosen, policy=LAX).decision == "accept"
 
 
+@pytest.mark.parametrize(("own", "others", "genuine"), [(3, 2, "accept"), (2, 2, "review"), (1, 1, "review")])
+def test_someone_enrolled_among_the_signers_references_is_not_accepted(verifier, hand, own, others, genuine):
+    profile = verifier.enroll([*map(OTHER.genuine, range(others)), *map(hand.genuine, range(own))])
+    intruder = verifier.verify(OTHER.genuine(5), profile, policy=LAX)
+    assert (intruder.decision, codes(intruder.reasons)) == ("review", ["mixed_references"])
+    assert verifier.verify(hand.genuine(5), profile, policy=LAX).decision == genuine
+
+
 @pytest.mark.parametrize("each", [1, 3])
 def test_references_by_two_people_are_pointed_out(hand, each):
     mixed = [person.genuine(index) for person in (hand, OTHER) for index in range(each)]
