@@ -82,3 +82,14 @@ def test_a_case_of_format_1_is_known_by_its_strokes(tmp_path, trick):
     with Registry(path, create=False) as registry:
         again = rescanned(trick(grey(io.BytesIO(registry.cases.image(2))), rng), rng)
         assert seen_in(registry.verify(again, "00123")) == 2
+
+
+def test_erasing_one_signer_of_a_joint_item_keeps_only_the_others_strokes(registry, signature):
+    file = io.BytesIO()
+    with Image.open(signature(1, 5)) as anns, Image.open(signature(2, 5)) as bobs:
+        anns.save(file, "TIFF", save_all=True, append_images=[bobs])
+    case = registry.verify(file.getvalue(), ["ann", "bob"])
+    registry.erase("ann")
+    with registry.database.reading() as connection:
+        assert connection.scalars(select(centre_lines.c.position)).all() == [1]
+    assert seen_in(registry.verify(rescanned(grey(signature(2, 5)), np.random.default_rng(0)), "bob")) == case.id

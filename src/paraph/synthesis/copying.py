@@ -34,7 +34,7 @@ def slanted(grey: Grey, rng: Generator) -> Grey:
 
 
 def stretched(grey: Grey, rng: Generator) -> Grey:
-    return _mapped(grey, [[np.exp(_either_way(rng, 0.12, 0.3)), 0], [0, 1]])
+    return _mapped(grey, np.diag(np.exp([_either_way(rng, 0.12, 0.3), 0])))
 
 
 def thickened(grey: Grey, rng: Generator) -> Grey:
@@ -64,7 +64,7 @@ def traced(grey: Grey, rng: Generator) -> Grey:
 def with_a_flourish(grey: Grey, rng: Generator) -> Grey:
     grey = _padded(_fitted(grey), 20)
     along = np.linspace(0, 1, 50)[:, None]
-    bezier = [1, 3, 3, 1] * along ** np.arange(4) * (1 - along) ** np.arange(3, -1, -1)
+    bezier = np.array([1, 3, 3, 1]) * along ** np.arange(4) * (1 - along) ** np.arange(3, -1, -1)
     curve = bezier @ (rng.random((4, 2)) * grey.shape[::-1])
     return cv2.polylines(grey, [curve.astype(np.int32)], False, 0, 2, cv2.LINE_AA)
 

@@ -80,4 +80,5 @@ def _best_part(aligned: CentreLine, target: Target, detail: Floats) -> Part:
     chosen = order[start : start + size]
     part = CentreLine(sample.points[chosen], sample.angles[chosen])
     part = part.mapped(refined(part, target, np.eye(3, 2, dtype=np.float32), PART_TOLERANCES))
-    return Part(np.mean(target.agreement(part) ** PART_EXPONENT), np.log1p(details[start] * PART_SHARE * len(detail)))
+    agreement = float(np.mean(target.agreement(part) ** PART_EXPONENT))
+    return Part(agreement, np.log1p(details[start] * PART_SHARE * len(detail)))

@@ -58,7 +58,7 @@ def _features(line: CentreLine) -> Floats:
     phases = descriptors @ _FREQUENCIES[2:] + points @ _FREQUENCIES[:2]
     waves = np.empty(phases.shape, np.complex64)
     waves.real, waves.imag = np.cos(phases), np.sin(phases)
-    return (waves[:, :FIRST_WAVES].T @ waves[:, FIRST_WAVES:]).view(np.float32).ravel() / POINTS
+    return (waves[:, :FIRST_WAVES].T @ waves[:, FIRST_WAVES:]).view(np.float32).ravel() / np.float32(POINTS)
 
 
 def _frequencies() -> Floats:
