@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from service.browsing import draw_zone, history, ready, saved
 from verifier.papers import RIGHT, signed_contract
 
+from paraph.registry import ReviewRules
 from paraph.service.settings import sign_in_link
 
 MARKUP = "<img src=x>"
@@ -71,8 +72,9 @@ def test_the_next_case_is_preloaded_and_a_decision_outlasts_a_lost_answer(visit,
 
     [request] = stalled
     request.fetch()
-    with page.expect_response("**/claim*"):
-        request.abort()
+    page.route("**/claim*", lambda route: None)  # so that the page does not learn of Sam, below
+    request.abort()
+    expect(page.get_by_role("status")).to_have_text("Case 1 rejected")
     assert history(office, 1) == [("rita", "reject", "")]
     expect(page.locator("#alerts")).to_have_text("")
 
@@ -242,6 +244,21 @@ def test_undo_survives_a_reload_a_refusal_and_a_double_click(visit, desk, regist
     expect(page.locator(".remarks")).to_contain_text("rita undid that")
     ready(page, 2)
     assert [registry.cases.get(case).status for case in (1, 2)] == ["closed", "waiting"]
+
+
+def test_a_case_that_comes_back_changed_must_still_be_acknowledged(visit, desk, registry):
+    registry.reviews.set_rules(ReviewRules(rejections=2))
+    page = visit(desk.url, desk.secrets["rita"])
+    ready(page, 1)
+    saved(page, "a")
+    registry.reviews.decide(1, "reject", by="admin", reason="other", overrule=True)
+    page.keyboard.press("u")
+    expect(page.locator(".interruption")).to_contain_text("Case 1")
+    with page.expect_response("**/claim*"):
+        page.get_by_role("button", name="Try again").click()
+    expect(page.get_by_role("button", name="Accept")).to_be_disabled()
+    page.get_by_role("button", name="Next case").click()
+    expect(page.get_by_role("button", name="Accept")).to_be_enabled()
 
 
 def test_a_case_without_its_pictures_can_only_be_escalated(visit, desk):

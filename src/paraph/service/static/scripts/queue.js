@@ -13,7 +13,7 @@ export class Queue {
   backlog;
   rules;
   reasons; // for a rejection: their words, by code
-  lost = false; // the first case is no longer theirs to decide
+  lost = false; // the first case was taken from them or changed, which they have yet to acknowledge
   current = false; // the service has answered since the last decision
   problem; // why it has not
   #decided; // of { item, action, key, promoted }, the latest last. It lasts as long as the tab
@@ -115,8 +115,8 @@ export class Queue {
   #take({ cases, backlog, rules, reasons }) {
     [this.rules, this.reasons] = [rules, reasons];
     const held = new Map(cases.filter(({ id }) => !this.#moved.has(id)).map((each) => [identity(each), each]));
-    const kept = this.cases.map((each) => (this.#moved.has(each.id) && !this.lost ? each : held.get(identity(each))));
-    this.lost = this.cases.length > 0 && !kept[0];
+    const kept = this.cases.map((each) => (this.#moved.has(each.id) ? each : held.get(identity(each))));
+    this.lost ||= this.cases.length > 0 && !kept[0];
     if (this.lost) kept[0] = this.cases[0];
     this.cases = [...new Set([...kept.filter(Boolean), ...held.values()])];
     [this.backlog, this.current, this.problem] = [backlog, !this.#moved.size, undefined];
