@@ -93,3 +93,15 @@ def test_erasing_one_signer_of_a_joint_item_keeps_only_the_others_strokes(regist
     with registry.database.reading() as connection:
         assert connection.scalars(select(centre_lines.c.position)).all() == [1]
     assert seen_in(registry.verify(rescanned(grey(signature(2, 5)), np.random.default_rng(0)), "bob")) == case.id
+
+
+def test_an_unread_item_that_a_person_passed_is_not_paid_again(registry, signature):
+    registry.enroll("cy", signature(3, 1))
+    only = registry.signers.get("cy").references[0].id
+    registry.signers.retire("cy", only)
+    passed, waiting = (registry.verify(signature(3, each), "cy") for each in (2, 3))
+    assert (passed.decision, waiting.decision) == ("unusable", "unusable")
+    registry.reviews.decide(passed.id, "accept")
+    registry.signers.restore("cy", only)
+    assert [each.code for each in registry.verify(signature(3, 2), "cy").reasons] == ["seen_before"]
+    assert registry.verify(signature(3, 3), "cy").decision == "accept"

@@ -16,11 +16,7 @@ from distributed import Client, Future, KilledWorker
 from paraph.batch.scorers import Pending, answer_all
 from paraph.decision.policy import Policy
 from paraph.errors import ParaphError
-from paraph.registry import Registry
-from paraph.registry.cases.scoring import Question, Verdict
-from paraph.registry.errors import Crashed
-from paraph.registry.signers.profiles import Profiles
-from paraph.registry.signers.templates import Material
+from paraph.registry import Crashed, Material, Profiles, Question, Registry, Verdict
 from paraph.verifier import Verifier
 
 PATIENCE = 60  # seconds to wait for a worker

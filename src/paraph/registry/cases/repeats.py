@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Row, bindparam, select
 
 from paraph.decision.result import Decision
 from paraph.reasons import Reason
@@ -20,19 +20,28 @@ if TYPE_CHECKING:
 
 REPEATS = SEEN_BEFORE, DUPLICATE_SERIAL = "seen_before", "duplicate_serial"
 
+# They have no signature to be known by.
+_PAID_UNREAD = select(*cases.c["id", "image", "page", "zone", "signers"]).where(
+    cases.c.image.in_(bindparam("images", expanding=True)),
+    cases.c.decision == Decision.UNUSABLE.value,
+    cases.c.outcome == Decision.ACCEPT.value,
+)
+
 
 class Repeats:
     """Serves one write transaction, and remembers what it is shown in it."""
 
-    def __init__(self, connection: Connection, scored: Iterable[tuple[Submission, "Verdict"]]) -> None:
+    def __init__(self, connection: Connection, scored: Sequence[tuple[Submission, "Verdict"]]) -> None:
         self._connection, self._replays = connection, ReplayDetector(connection)
         wanted = {each for asked, verdict in scored for each in (*_serial(asked), *_files(asked, verdict))}
         self._holders = digests.holders(connection, wanted)
+        self._paid_unread = connection.execute(_PAID_UNREAD, {"images": [each.content for each, _ in scored]}).all()
         self._new_digests: list[tuple[bytes, int]] = []
 
     def doubts(self, number: int, asked: Submission, verdict: "Verdict", *, same_file: bool) -> Iterator[Reason]:
         """`same_file` says that case `number` was scored on this file before, so later cases may be its repeats."""
         like = {case for digest in _files(asked, verdict) for case in self._holders[digest]}
+        like |= {row.id for row in self._paid_unread if _may_be(row, asked)}
         for each, trace in zip(verdict.signatures, verdict.traces, strict=True):
             exact = exact_hash(str(asked.content), each.page, each.box)
             signers = (*asked.named, *filter(None, [each.likely_signer]))
@@ -69,6 +78,13 @@ def keep_file_digests(connection: Connection, doomed: Iterable[tuple[Case, str |
         for digest in _file_digests(content, [each.page for each in case.signatures] or [case.page or 1], case.signers)
     }
     digests.keep(connection, wanted)
+
+
+def _may_be(case: Row, asked: Submission) -> bool:
+    places = (case.page, asked.page), (case.zone and tuple(case.zone), asked.zone)
+    is_same_place = all(first == second or None in (first, second) for first, second in places)
+    is_for_others = case.signers and asked.named and not set(case.signers) & set(asked.named)
+    return case.image == asked.content and is_same_place and not is_for_others
 
 
 def _is_unpaid_repeat(case: Case) -> bool:
