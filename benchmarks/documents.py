@@ -10,8 +10,8 @@ from PIL import Image, ImageOps
 
 import paraph
 from benchmarks.harness import measure, measure_command, median_seconds, note
-from paraph.images import MOST_BYTES
-from paraph.images.limits import MOST_PAGES
+from paraph.images import MAX_BYTES
+from paraph.images.limits import MAX_PAGES
 from paraph.ink.locate.crops import is_crop
 from paraph.synthesis import Hand
 from tests.images.files import deflated, pdf
@@ -85,9 +85,9 @@ def _decode_pdf(path):
 def _refusals(scratch):
     bomb = "from PIL import Image; Image.new('1', (30_000, 30_000), 1).save('pixels.png')"
     subprocess.run([sys.executable, "-c", bomb], cwd=scratch, check=True)  # its 900 MB must not count here
-    (scratch / "pages.pdf").write_bytes(pdf(pages=20 * MOST_PAGES))
+    (scratch / "pages.pdf").write_bytes(pdf(pages=20 * MAX_PAGES))
     with (scratch / "bytes.tif").open("wb") as file:
-        file.truncate(8 * MOST_BYTES)
+        file.truncate(8 * MAX_BYTES)
     paths = deflated("/Subtype/Form", "0 0 m 9 9 l S\n" * 2_000_000)
     (scratch / "paths.pdf").write_bytes(pdf("/F Do", page="/Resources<</XObject<</F 5 0 R>>>>", objects=[paths]))
     for name, file in {

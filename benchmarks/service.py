@@ -13,14 +13,14 @@ from PIL import Image
 
 import paraph
 from benchmarks.harness import measure, note
-from paraph.registry.signers.profiles import MOST_TEMPLATES
+from paraph.registry.signers.profiles import MAX_TEMPLATES
 from paraph.synthesis import Hand
 from tests.locate.documents import contract, signature
 from tests.service.running import LeanClient, announced, paraph_serving
 
 CLIENTS, SECONDS = 32, 20
 HANDS, REFERENCES, ROUNDS = 8, 5, 24
-SIGNERS = MOST_TEMPLATES // REFERENCES + 2 * CLIENTS  # too many to stay in memory, as on a real day
+SIGNERS = MAX_TEMPLATES // REFERENCES + 2 * CLIENTS  # too many to stay in memory, as on a real day
 
 
 def run(scratch):

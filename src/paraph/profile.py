@@ -15,7 +15,7 @@ from paraph.references import Specimens
 from paraph.template import Template
 from paraph.threads import single_threaded
 
-MOST_REFERENCES = 200
+MAX_REFERENCES = 200
 OUTLIER_POLICY = Policy(false_reject=0.02)
 
 
@@ -83,8 +83,8 @@ def build_profile(model: Model, images: Iterable[Specimens]) -> Profile:
 
 
 def check_count(references: int) -> None:
-    if not 0 < references <= MOST_REFERENCES:
-        raise ParaphError(f"A signer needs from 1 to {MOST_REFERENCES} references, not {references}.")
+    if not 0 < references <= MAX_REFERENCES:
+        raise ParaphError(f"A signer needs from 1 to {MAX_REFERENCES} references, not {references}.")
 
 
 def original_of(template: Template, others: Sequence[Template], min_evidence: float = LIKELY) -> int | None:

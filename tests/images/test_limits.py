@@ -7,8 +7,8 @@ import pytest
 from images.files import deflated, image_object, pdf, read, refusal, saved, stream
 from PIL import Image
 
-from paraph.images import MOST_BYTES, open_document
-from paraph.images.limits import MAX_INSTRUCTIONS, MOST_PAGES
+from paraph.images import MAX_BYTES, open_document
+from paraph.images.limits import MAX_INSTRUCTIONS, MAX_PAGES
 
 DOT = Image.new("L", (1, 1))
 
@@ -48,10 +48,10 @@ def test_real_sizes_lie_within_the_limit(size):
 
 
 def test_too_many_pages_are_refused():
-    with open_document(pdf(pages=MOST_PAGES)) as document:
-        assert document.page_count == MOST_PAGES > 200
-    assert refusal(pdf(pages=MOST_PAGES + 1)).code == "too_many_pages"
-    assert refusal(saved(DOT, "TIFF", save_all=True, append_images=[DOT] * MOST_PAGES)).code == "too_many_pages"
+    with open_document(pdf(pages=MAX_PAGES)) as document:
+        assert document.page_count == MAX_PAGES > 200
+    assert refusal(pdf(pages=MAX_PAGES + 1)).code == "too_many_pages"
+    assert refusal(saved(DOT, "TIFF", save_all=True, append_images=[DOT] * MAX_PAGES)).code == "too_many_pages"
 
 
 def test_an_image_in_an_annotation_has_the_same_limit():
@@ -100,7 +100,7 @@ def test_text_that_looks_like_a_placement_is_no_fault():
 
 def test_too_many_bytes_are_refused(tmp_path):
     with (tmp_path / "huge.png").open("wb") as file:
-        file.truncate(MOST_BYTES + 1)
+        file.truncate(MAX_BYTES + 1)
     assert refusal(tmp_path / "huge.png").code == "too_many_bytes"
     assert refusal(SimpleNamespace(read=bytes)).code == "too_many_bytes"  # an endless stream
 

@@ -5,7 +5,7 @@ from typing import Protocol, TypeVar
 
 from paraph.reasons import Reason
 from paraph.registry import (
-    MOST_TEMPLATES,
+    MAX_TEMPLATES,
     Profiles,
     Question,
     Registry,
@@ -63,7 +63,7 @@ def _answer_from(registry: Registry, questions: list[Question]) -> list[Verdict]
     needed = [
         number for each in questions for ids in each.references.values() if not profiles.holds(ids) for number in ids
     ]
-    return answer_all(questions, profiles, registry.templates.with_at_hand(needed[:MOST_TEMPLATES]))
+    return answer_all(questions, profiles, registry.templates.with_at_hand(needed[:MAX_TEMPLATES]))
 
 
 def _attempt(stage: Callable[..., Outcome], *arguments: object) -> Outcome | Reason:

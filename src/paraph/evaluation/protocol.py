@@ -16,7 +16,7 @@ from paraph.evaluation.audit import Reading, repeats
 from paraph.evaluation.corpus import Kind, Sample
 from paraph.ink.fingerprint import packed
 from paraph.model import image_digest
-from paraph.profile import MOST_REFERENCES, Profile
+from paraph.profile import MAX_REFERENCES, Profile
 from paraph.progress import track
 from paraph.reasons import Reason
 from paraph.template import Template
@@ -39,8 +39,8 @@ class Protocol:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        if not 1 <= self.references <= MOST_REFERENCES or self.draws < 1 or self.seed < 0:
-            raise ParaphError(f"Give from 1 to {MOST_REFERENCES} references, 1 draw or more, and a seed of 0 or more.")
+        if not 1 <= self.references <= MAX_REFERENCES or self.draws < 1 or self.seed < 0:
+            raise ParaphError(f"Give from 1 to {MAX_REFERENCES} references, 1 draw or more, and a seed of 0 or more.")
 
 
 @dataclass(frozen=True, slots=True)

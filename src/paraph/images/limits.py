@@ -2,10 +2,10 @@
 
 from paraph.errors import UnusableImage
 
-MOST_BYTES = 256_000_000
+MAX_BYTES = 256_000_000
 MAX_PIXELS = 85_000_000  # just below where Pillow starts to warn
 MAX_SIDE = 30_000
-MOST_PAGES = 500
+MAX_PAGES = 500
 MAX_INSTRUCTIONS = 1_000_000  # on one page of a PDF
 # A page of this many pixels is decoded at half its width and height: 600 dpi becomes 300.
 HALVED_FROM = 30_000_000
@@ -34,9 +34,9 @@ allowance = _Allowance()
 
 
 def check_bytes(count: int) -> None:
-    if count > MOST_BYTES:
+    if count > MAX_BYTES:
         raise UnusableImage(
-            "too_many_bytes", f"The file is larger than {MOST_BYTES // 10**6} MB. Compress it, or send fewer pages."
+            "too_many_bytes", f"The file is larger than {MAX_BYTES // 10**6} MB. Compress it, or send fewer pages."
         )
 
 
@@ -64,8 +64,8 @@ def too_slow() -> UnusableImage:
 
 
 def check_pages(count: int) -> None:
-    if count > MOST_PAGES:
-        raise UnusableImage("too_many_pages", f"The document has more than {MOST_PAGES} pages. Send the signed ones.")
+    if count > MAX_PAGES:
+        raise UnusableImage("too_many_pages", f"The document has more than {MAX_PAGES} pages. Send the signed ones.")
 
 
 def check_instructions(count: int) -> None:

@@ -8,7 +8,7 @@ from paraph.registry.cases.batches import Batch, CaseMarks, RowMarks, place_mark
 from paraph.registry.cases.dashboard import Dashboard
 from paraph.registry.cases.log import log_cases
 from paraph.registry.cases.questions import BAD_AMOUNT, BAD_DATE, Posed, pose
-from paraph.registry.cases.queue import MOST_CLAIMS
+from paraph.registry.cases.queue import MAX_CLAIMS
 from paraph.registry.cases.report import case_report, write_case_report
 from paraph.registry.cases.review import rejections, standing, version_of
 from paraph.registry.cases.review_rules import REJECT_REASONS, QueueOrder, ReviewRules
@@ -37,7 +37,7 @@ from paraph.registry.signers.erasure import ErasurePlan
 from paraph.registry.signers.identification import MAX_CANDIDATES
 from paraph.registry.signers.importing import check_filled, enrol_all, place_of, read_offers
 from paraph.registry.signers.pinning import templates_at
-from paraph.registry.signers.profiles import MOST_TEMPLATES, Profiles, load_templates
+from paraph.registry.signers.profiles import MAX_TEMPLATES, Profiles, load_templates
 from paraph.registry.signers.templates import Material, TemplateSource
 from paraph.registry.storage.backup import back_up
 from paraph.registry.storage.originals import Original, original_of, read_original, suffix_of
@@ -62,8 +62,8 @@ __all__ = [
     "LARGEST_PAGE",
     "LONGEST_NAME",
     "MAX_CANDIDATES",
-    "MOST_CLAIMS",
-    "MOST_TEMPLATES",
+    "MAX_CLAIMS",
+    "MAX_TEMPLATES",
     "REJECT_REASONS",
     "RESULT_COLUMNS",
     "REVIEW_REQUESTED",

@@ -9,7 +9,7 @@ from paraph.errors import ParaphError
 from paraph.names import clean_name
 
 LONGEST_NAME, LONGEST_NOTE = 200, 4000
-MOST_SIGNERS = 50
+MAX_SIGNERS = 50
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -37,8 +37,8 @@ def account_id(text: str) -> str:
 
 def permitted_signers(ids: str | Iterable[str]) -> tuple[str, ...]:
     distinct = tuple(dict.fromkeys(map(signer_id, [ids] if isinstance(ids, str | int) else ids)))
-    if not 0 < len(distinct) <= MOST_SIGNERS:
-        raise ParaphError(f"Name 1 to {MOST_SIGNERS} signers, not {len(distinct)}.")
+    if not 0 < len(distinct) <= MAX_SIGNERS:
+        raise ParaphError(f"Name 1 to {MAX_SIGNERS} signers, not {len(distinct)}.")
     return distinct
 
 

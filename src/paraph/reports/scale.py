@@ -14,7 +14,7 @@ from paraph.reports.wording import shown_score, signed
 WIDTH, MARGIN = 1000, 12
 PITCH = 11  # between the dots' centres
 TALLEST = 62
-MOST_TICKS = 12
+MAX_TICKS = 12
 
 
 def score_scale(score: float, level: Level, policy: Policy) -> Markup:
@@ -32,7 +32,7 @@ def score_scale(score: float, level: Level, policy: Policy) -> Markup:
 
     edges = [0, place(reject_below) if isfinite(reject_below) else 0, place(accept_from), WIDTH]
     first, last = ceil(max(low, -level.bound)), floor(min(high, level.bound))
-    every = max(ceil((high - low) / (2 * MOST_TICKS)), 1)
+    every = max(ceil((high - low) / (2 * MAX_TICKS)), 1)
     drawing = render_page(
         "scale.svg",
         width=WIDTH,

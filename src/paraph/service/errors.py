@@ -14,7 +14,7 @@ from paraph.registry import Conflict, Crashed, NotFound, Role, Unavailable
 EXPECTED = (HTTPException, RequestValidationError, ParaphError)
 RETRY_SOON = {"Retry-After": "1"}
 STATUSES: dict[type, int] = {NotFound: 404, Conflict: 409, Crashed: 500}
-MOST_FAULTS = 5
+MAX_FAULTS = 5
 
 log = logging.getLogger("paraph.service")
 
@@ -32,7 +32,7 @@ def refusal(error: Exception, role: Role | None = None) -> JSONResponse:
     if isinstance(error, HTTPException):
         return JSONResponse({"detail": error.detail}, error.status_code, error.headers)
     if isinstance(error, RequestValidationError):
-        return JSONResponse({"detail": " ".join(map(_fault, error.errors()[:MOST_FAULTS])) + " See /docs."}, 422)
+        return JSONResponse({"detail": " ".join(map(_fault, error.errors()[:MAX_FAULTS])) + " See /docs."}, 422)
     if isinstance(error, Unavailable):
         log.error("%s", error)
         # The cause names the database's file or host.

@@ -8,7 +8,7 @@ from fastapi import Depends, Request, UploadFile
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from paraph.errors import ParaphError
-from paraph.images.limits import MOST_PAGES
+from paraph.images.limits import MAX_PAGES
 from paraph.ink.zone import Zone, parse_zone
 from paraph.references import ReferenceImage
 from paraph.registry import LARGEST_PAGE, LONGEST_NAME, USUAL_PAGE, printable
@@ -27,7 +27,7 @@ Since = Annotated[
     ),
 ]
 PageSize = Annotated[int, Field(ge=1, le=LARGEST_PAGE, description="The most items on a page.")]
-PageOrBlank = Annotated[Annotated[int, Field(ge=1, le=MOST_PAGES)] | None, BeforeValidator(lambda text: text or None)]
+PageOrBlank = Annotated[Annotated[int, Field(ge=1, le=MAX_PAGES)] | None, BeforeValidator(lambda text: text or None)]
 Amount = str | float
 ZoneText = Annotated[str, Field(max_length=200)]
 
@@ -47,7 +47,7 @@ class Period(Fields):
 
 
 class Place(Fields):
-    page: int | None = Field(None, ge=1, le=MOST_PAGES, description="The page to read. By default all are searched.")
+    page: int | None = Field(None, ge=1, le=MAX_PAGES, description="The page to read. By default all are searched.")
     zone: str | None = Field(None, max_length=200, description=f"Where to look: {ZONE}")
 
     @property

@@ -15,7 +15,7 @@ from PIL import Image, ImageDraw
 
 from paraph import x9
 from paraph.errors import ParaphError
-from paraph.synthesis.corpus import MOST_SIGNERS
+from paraph.synthesis.corpus import MAX_SIGNERS
 from paraph.synthesis.documents import cheque
 from paraph.synthesis.hand import Hand
 from paraph.x9.records import Record
@@ -59,8 +59,8 @@ def write_cash_letter(
     cheque truly is. A pool's `map`, as the `mapper`, draws the cheques on several cores.
     """
     folder = Path(folder)
-    if not 0 < signers <= MOST_SIGNERS or min(cheques, references) < 1 or seed < 0:
-        raise ParaphError(f"Ask for 1 to {MOST_SIGNERS} signers, a cheque, a reference, and no negative seed.")
+    if not 0 < signers <= MAX_SIGNERS or min(cheques, references) < 1 or seed < 0:
+        raise ParaphError(f"Ask for 1 to {MAX_SIGNERS} signers, a cheque, a reference, and no negative seed.")
     for name in FILES:
         if os.path.lexists(folder / name):
             raise ParaphError(f"{folder / name} already exists. Choose another folder, or remove this one first.")
@@ -81,7 +81,7 @@ def write_cash_letter(
 def _hands(count: int, seed: int) -> dict[str, Hand]:
     hands: dict[str, Hand] = {}
     for number in range(count):
-        hand = Hand(seed * MOST_SIGNERS + number)
+        hand = Hand(seed * MAX_SIGNERS + number)
         hands[f"{hand.name} {number + 1}" if hand.name in hands else hand.name] = hand
     return hands
 

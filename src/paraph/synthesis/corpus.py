@@ -7,7 +7,7 @@ from pathlib import Path
 from paraph.errors import ParaphError
 from paraph.synthesis.hand import Hand
 
-MOST_SIGNERS = 100_000  # also keeps the signers of two seeds apart
+MAX_SIGNERS = 100_000  # also keeps the signers of two seeds apart
 
 
 def write_corpus(
@@ -24,8 +24,8 @@ def write_corpus(
     The counts are for each signer. Nothing is written if any of the files already exists.
     """
     folder, counts = Path(folder), {"genuine": genuine, "skilled": skilled, "simple": simple}
-    if not 0 < signers <= MOST_SIGNERS:
-        raise ParaphError(f"Ask for 1 to {MOST_SIGNERS} signers, not {signers}.")
+    if not 0 < signers <= MAX_SIGNERS:
+        raise ParaphError(f"Ask for 1 to {MAX_SIGNERS} signers, not {signers}.")
     if genuine < 1 or min(skilled, simple, seed) < 0:
         raise ParaphError("Ask for at least one genuine signature a signer, and for no negative count or seed.")
     samples = [(kind, index) for kind, count in counts.items() for index in range(count)]
@@ -37,7 +37,7 @@ def write_corpus(
             raise ParaphError(f"{path} already exists. Choose another folder, or remove this one first.")
 
     for number, name in enumerate(names):
-        hand = Hand(seed * MOST_SIGNERS + number)
+        hand = Hand(seed * MAX_SIGNERS + number)
         for kind, index in samples:
             path = folder / _path(name, kind, index)
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from paraph.decision.mandates import Rule, signers_of
 from paraph.errors import ParaphError
 from paraph.notation import Notation, read_amount, read_date
-from paraph.registry.text import MOST_SIGNERS, account_id, permitted_signers, split_signers
+from paraph.registry.text import MAX_SIGNERS, account_id, permitted_signers, split_signers
 from paraph.tables import TableSource, read_rows
 
 COLUMNS, LIMITS = ("account", "signers", "needed"), ("above", "from", "until")
@@ -50,8 +50,8 @@ def checked_rule(rule: Rule) -> Rule:
 
 
 def check_size(rules: Iterable[Rule]) -> None:
-    if len(signers_of(rules)) > MOST_SIGNERS:
-        raise ParaphError(f"An account may have {MOST_SIGNERS} signers.")
+    if len(signers_of(rules)) > MAX_SIGNERS:
+        raise ParaphError(f"An account may have {MAX_SIGNERS} signers.")
 
 
 def _check_columns(cells: dict[str, str]) -> None:

@@ -20,7 +20,7 @@ from paraph.registry.records import Case
 from paraph.registry.signers.directory import active_references, find_tombstone, unknown_signer
 from paraph.registry.signers.profiles import ReferenceIds
 from paraph.registry.storage import schema
-from paraph.registry.text import MOST_SIGNERS
+from paraph.registry.text import MAX_SIGNERS
 from paraph.verifier import Verifier
 
 BAD_AMOUNT, BAD_DATE = "bad_amount", "bad_date"
@@ -107,7 +107,7 @@ def _unchecked_mandate(asked: Submission, accounts: dict[str, Account]) -> tuple
 
 def _to_compare(asked: Submission, mandate: Mandate | None) -> tuple[str, ...]:
     if mandate:
-        return (*mandate.holders, *mandate.future, *mandate.former[-MOST_SIGNERS:])
+        return (*mandate.holders, *mandate.future, *mandate.former[-MAX_SIGNERS:])
     return tuple(dict.fromkeys((*asked.signers, *asked.others)))
 
 

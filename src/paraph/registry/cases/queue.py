@@ -13,7 +13,7 @@ from paraph.registry.storage.schema import cases, now, reviews
 from paraph.registry.text import actor
 
 CLAIM_LASTS = timedelta(minutes=10)
-MOST_CLAIMS = 20
+MAX_CLAIMS = 20
 OPEN = text("status <> 'closed'")  # word for word as in the queue's index, or SQLite would not use it
 UNCLAIMED = {"claimed_by": None, "claimed_until": None}
 
@@ -28,8 +28,8 @@ class Queue:
         Audits come in their turn like any other case. Nobody gets a case that they have just escalated, or
         that they or, if groups must differ, their group have rejected.
         """
-        if not 0 < count <= MOST_CLAIMS:
-            raise ParaphError(f"A reviewer may hold 1 to {MOST_CLAIMS} cases, not {count}.")
+        if not 0 < count <= MAX_CLAIMS:
+            raise ParaphError(f"A reviewer may hold 1 to {MAX_CLAIMS} cases, not {count}.")
         reviewer = actor(reviewer)
         with self._database.writing() as connection:
             rules = read_rules(connection)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from sqlalchemy import Connection, Row, bindparam, delete, select, update
 
 from paraph.names import search_key
-from paraph.profile import MOST_REFERENCES
+from paraph.profile import MAX_REFERENCES
 from paraph.registry.errors import Conflict, NotFound
 from paraph.registry.paging import USUAL_PAGE, Listing, listing, one_more, starting_with
 from paraph.registry.records import Reference, Signer, Tombstone
@@ -111,8 +111,8 @@ def forget_vectors(connection: Connection, signer: str) -> None:
 
 
 def check_room(signer: str, count: int) -> None:
-    if count > MOST_REFERENCES:
-        raise Conflict(f"{signer!r} would have {count} references, and may have {MOST_REFERENCES}. Retire some first.")
+    if count > MAX_REFERENCES:
+        raise Conflict(f"{signer!r} would have {count} references, and may have {MAX_REFERENCES}. Retire some first.")
 
 
 def _owned(connection: Connection, signer: str, reference: int) -> Reference:

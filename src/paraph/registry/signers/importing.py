@@ -24,7 +24,7 @@ from paraph.tables import Row, named_file, read_rows
 
 Outcome = tuple[str, Enrolment | ParaphError]
 
-MOST_WORKERS = 8  # more only wait for their turn to write
+MAX_WORKERS = 8  # more only wait for their turn to write
 SIGNERS_WORTH_A_WORKER = 10
 
 
@@ -64,7 +64,7 @@ def enrol_all(
     registry: Registry, offers: dict[str, list[ReferenceImage]], *, by: str | None = None, progress: bool = False
 ) -> Iterator[Outcome]:
     """Each signer's enrolment, or the reason why that signer was left as they were."""
-    count = min(usable_cores(), MOST_WORKERS, len(offers) // SIGNERS_WORTH_A_WORKER)
+    count = min(usable_cores(), MAX_WORKERS, len(offers) // SIGNERS_WORTH_A_WORKER)
     with closing(Workers(registry, count if count > 1 else 0)) as workers:
         outcomes = _outcomes(workers, offers, actor(by))
         yield from track(outcomes, "Enrolling", total=len(offers)) if progress else outcomes

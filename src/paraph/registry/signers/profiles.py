@@ -13,7 +13,7 @@ from paraph.template import Template
 from paraph.verifier import Verifier
 
 ReferenceIds = tuple[int, ...]
-MOST_TEMPLATES = 640
+MAX_TEMPLATES = 640
 
 
 class Profiles:
@@ -47,7 +47,7 @@ class Profiles:
         with self._lock:
             self._held += 0 if ids in self._recent else len(ids)
             self._recent[ids] = profile if ids in self._recent else None
-            while self._held > MOST_TEMPLATES:
+            while self._held > MAX_TEMPLATES:
                 self._held -= len(self._recent.popitem(last=False)[0])
         return profile
 

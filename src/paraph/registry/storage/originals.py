@@ -11,7 +11,7 @@ from sqlalchemy import Connection, bindparam, delete, exists, insert, select
 from paraph.errors import ParaphError, UnusableImage
 from paraph.images import ImageSource, file_bytes, open_document
 from paraph.images.formats import HEAD_BYTES, format_of
-from paraph.images.limits import MOST_PAGES
+from paraph.images.limits import MAX_PAGES
 from paraph.ink.zone import Zone, ZoneLike, page_and_zone
 from paraph.registry.errors import NotFound
 from paraph.registry.storage.schema import cases, images, references, revisions
@@ -50,8 +50,8 @@ def suffix_of(data: bytes) -> str:
 def checked_place(page: int | None, zone: ZoneLike | None) -> tuple[int | None, Zone | None]:
     """A page and zone in the one form in which they are stored and compared."""
     page, zone = page_and_zone(page, zone)
-    if page is not None and not 0 < page <= MOST_PAGES:
-        raise ParaphError(f"Pages count from 1 to {MOST_PAGES}, so there is no page {page}.")
+    if page is not None and not 0 < page <= MAX_PAGES:
+        raise ParaphError(f"Pages count from 1 to {MAX_PAGES}, so there is no page {page}.")
     return page and int(page), zone
 
 

@@ -8,7 +8,7 @@ from fastapi import APIRouter, HTTPException, Query, Response
 from pydantic import Field
 
 from paraph.registry import (
-    MOST_CLAIMS,
+    MAX_CLAIMS,
     REJECT_REASONS,
     Action,
     Case,
@@ -60,7 +60,7 @@ class Rules(Fields):
 
 @router.post("/queue/claim")
 def claim_cases(
-    caller: Reviewer, store: Store, count: Annotated[int, Query(ge=1, le=MOST_CLAIMS, description="How many.")] = 1
+    caller: Reviewer, store: Store, count: Annotated[int, Query(ge=1, le=MAX_CLAIMS, description="How many.")] = 1
 ) -> Claim:
     """Hold cases for ten minutes: those you hold already, and then the next free ones. Nobody else gets them."""
     held = tuple(map(blind, store.queue.claim(caller.name, count)))
