@@ -9,7 +9,7 @@ from verifier.papers import pages
 from paraph import ParaphError, Policy, Registry, Verifier
 from paraph.batch import Item, run_batch
 from paraph.notation import Notation
-from paraph.registry import Band, Rule, read_original
+from paraph.registry import Band, Conflict, Rule, read_original, version_of
 
 only_sqlite = pytest.mark.parametrize("store", ["sqlite"], indirect=True)
 
@@ -221,10 +221,12 @@ def test_another_page_does_not_inherit_a_persons_accept(registry, run, sheet, ro
     sheet(rows, "page", "zone")
     run()
     assert [each.action for each in registry.cases.get(6).reviews] == ["accept"]
-    rows[5][3] = "2"
+    rows[5][3], seen = "2", version_of(registry.cases.get(6))
     sheet(rows, "page", "zone")
     run()
     assert outcomes(registry) == ["accept"] * 5 + [None]
+    with pytest.raises(Conflict, match="changed since you saw it"):
+        registry.reviews.decide(6, "accept", by="eve", version=seen)
 
 
 @only_sqlite

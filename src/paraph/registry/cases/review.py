@@ -162,7 +162,7 @@ def rejections(case: Case) -> list[Review]:
 
 def version_of(case: Case) -> str:
     """It changes with what a reviewer is shown of the item, and never with the machine's opinion."""
-    shown = case.id, case.image, case.signers, case.account, case.amount, case.date
+    shown = case.id, case.image, case.page, case.zone, case.signers, case.account, case.amount, case.date
     return hashlib.sha256(repr(shown).encode()).hexdigest()[:16]
 
 
