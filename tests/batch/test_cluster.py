@@ -9,17 +9,17 @@ import pytest
 
 pytest.importorskip("distributed")
 
-from paraph.batch.cluster import Kit
+from paraph.batch.cluster import Kit, files_in
 
 
 def test_a_workers_threads_share_one_model(verifier):
     model = verifier.model
-    files = {path.name: path.read_bytes() for path in model.folder.iterdir() if path.is_file()}
+    files = files_in(model.folder) | {"part/notes.txt": b"in a subfolder"}
     kit = Kit(files, verifier.policy, model.template_key)
     with ThreadPoolExecutor(4) as pool:
         first, *others = pool.map(lambda _: kit.profiles, range(4))
     assert all(each is first for each in others)
-    assert first.verifier.model.folder.is_dir()
+    assert files_in(first.verifier.model.folder) == files
 
 
 @pytest.mark.parametrize("store", ["sqlite"], indirect=True)

@@ -43,7 +43,9 @@ class Kit:
     def _load(self) -> Profiles:
         self._folder = tempfile.TemporaryDirectory(prefix="paraph-")
         for name, data in self.files.items():
-            Path(self._folder.name, name).write_bytes(data)
+            path = Path(self._folder.name, name)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
         verifier = Verifier(model=self._folder.name, policy=self.policy)
         if verifier.model.template_key != self.template_key:
             raise ParaphError("A worker runs another version of Paraph. Install the same one everywhere.")
@@ -79,8 +81,7 @@ class Cluster:
             raise ParaphError(f"No Dask scheduler answers at {address}. Check the address that it printed.") from error
         _CLIENT_LOG.addFilter(_is_news)
         model, policy = registry.verifier.model, registry.verifier.policy
-        files = {path.name: path.read_bytes() for path in model.folder.iterdir() if path.is_file()}
-        self._kit = self._submit(Kit, files, policy, model.template_key)
+        self._kit = self._submit(Kit, files_in(model.folder), policy, model.template_key)
 
     def count(self) -> int:
         return max(self._threads(), 1)
@@ -139,6 +140,10 @@ class Cluster:
 
     def _lost(self, how: str) -> ParaphError:
         return ParaphError(f"The cluster at {self._address} {how}. Start it, and the same command resumes.")
+
+
+def files_in(folder: Path) -> dict[str, bytes]:
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def _is_news(record: logging.LogRecord) -> bool:
