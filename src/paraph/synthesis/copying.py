@@ -30,7 +30,7 @@ def turned(grey: Grey, rng: Generator) -> Grey:
 
 
 def slanted(grey: Grey, rng: Generator) -> Grey:
-    return _mapped(grey, [[1, _either_way(rng, 0.1, 0.3)], [0, 1]])
+    return _mapped(grey, [[1.0, _either_way(rng, 0.1, 0.3)], [0.0, 1.0]])
 
 
 def stretched(grey: Grey, rng: Generator) -> Grey:
