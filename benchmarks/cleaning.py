@@ -5,7 +5,8 @@ from PIL import Image, ImageChops, ImageDraw, ImageOps
 
 from benchmarks.harness import measure
 from paraph.images import Page
-from paraph.ink.clean import clean
+from paraph.ink.find import extractor_for
+from paraph.ink.reading import Reading
 from paraph.synthesis import Hand
 
 
@@ -28,4 +29,4 @@ def run(scratch):
     }
     for label, image in cases.items():
         page = Page(np.asarray(image.convert("L")), np.asarray(image) if image.mode == "RGB" else None)
-        measure(f"clean: {label}", lambda page=page: clean(page))
+        measure(f"clean: {label}", lambda page=page: Reading(extractor_for().networks, page).signatures())

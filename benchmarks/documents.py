@@ -4,25 +4,20 @@ import io
 import subprocess
 import sys
 
-import numpy as np
 import pypdfium2 as pdfium
-from PIL import Image, ImageOps
+from PIL import Image
 
 import paraph
-from benchmarks.harness import measure, measure_command, median_seconds, note
+from benchmarks.harness import measure, measure_command
 from paraph.images import MAX_BYTES
 from paraph.images.limits import MAX_PAGES
-from paraph.ink.locate.crops import is_crop
-from paraph.synthesis import Hand
+from paraph.synthesis import Hand, documents
 from tests.images.files import deflated, pdf
 from tests.locate.documents import cheque, contract, photograph, signature
 
 
 def run(scratch):
     _refusals(scratch)  # first, while this process is still small
-    crop = np.asarray(ImageOps.pad(signature(0), (1000, 300), color=255))
-    note("Tell a 1000 x 300 crop from a page", f"{1000 * median_seconds(lambda: is_crop(crop), 200):.2f} ms")
-
     verifier, reference = paraph.Verifier(), scratch / "reference.png"
     Hand(0).genuine(1).save(reference)
     profile = verifier.enroll(reference)
@@ -49,12 +44,14 @@ def _pages(scratch):
     _bitonal(page).save(scratch / "page.tif", compression="group4")
     page.save(scratch / "page.png")
     cheque(signature(0))[0].save(scratch / "cheque.jpg")
+    documents.cheque([signature(0)], seed=1, bitonal=True).save(scratch / "cheque.tif", compression="group4")
     photograph(page).save(scratch / "photo.jpg", quality=90)
     page.resize((2 * page.width, 2 * page.height), Image.Resampling.BILINEAR).save(scratch / "fine.jpg")
     return {
         "A4 at 300 dpi, Group 4": scratch / "page.tif",
         "A4 at 300 dpi, grey PNG": scratch / "page.png",
         "cheque at 300 dpi, colour JPEG": scratch / "cheque.jpg",
+        "cheque at 200 dpi, Group 4": scratch / "cheque.tif",
         "12-megapixel photo": scratch / "photo.jpg",
         "A4 at 600 dpi, grey JPEG": scratch / "fine.jpg",
     }

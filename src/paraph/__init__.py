@@ -8,7 +8,8 @@ if TYPE_CHECKING:
     from paraph.decision.policy import Policy
     from paraph.decision.result import Decision, FieldResult, Result, SignatureResult
     from paraph.errors import ParaphError, SeveralHands, UnusableImage
-    from paraph.ink.locate import Box, locate
+    from paraph.ink.box import Box
+    from paraph.ink.find import locate
     from paraph.profile import Profile
     from paraph.reasons import Reason
     from paraph.references import ReferenceImage
@@ -41,7 +42,7 @@ __all__ = [
 
 # Loaded on first use, so that `import paraph` and `paraph --help` are instant.
 _HOMES = {
-    "Box": "ink.locate",
+    "Box": "ink.box",
     "Decision": "decision.result",
     "Field": "decision.forms",
     "FieldResult": "decision.result",
@@ -58,7 +59,7 @@ _HOMES = {
     "Template": "template",
     "UnusableImage": "errors",
     "Verifier": "verifier",
-    "locate": "ink.locate",
+    "locate": "ink.find",
     "verify": "verifier",
 }
 

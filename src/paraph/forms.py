@@ -9,7 +9,7 @@ from paraph.decision.policy import Policy
 from paraph.decision.result import Decision, FieldResult, FieldState, Result, rank
 from paraph.errors import UnusableImage
 from paraph.images import ImageSource
-from paraph.ink.find import find_in_fields
+from paraph.ink.quality import EXCUSES
 from paraph.judgement import describe, judge_document
 from paraph.model import Model
 from paraph.places import in_reading_order, is_same_place
@@ -17,7 +17,7 @@ from paraph.profile import Profile, original_of
 from paraph.reasons import Reason
 from paraph.template import Template
 
-HARMLESS_TO_PRESENCE = "low_resolution"  # any other flaw may mean a stray stroke, or a neighbour's overflow
+HARMLESS_TO_PRESENCE = {"low_resolution", *EXCUSES}  # any other flaw may mean a stray stroke
 
 
 class FoundFields(tuple[tuple[Template, ...] | Reason, ...]):
@@ -26,7 +26,7 @@ class FoundFields(tuple[tuple[Template, ...] | Reason, ...]):
 
 def extract_fields(model: Model, document: ImageSource, form: Form) -> FoundFields:
     try:
-        found = find_in_fields(document, [(field.page, field.zone) for field in form.fields])
+        found = model.extractor.in_fields(document, [(field.page, field.zone) for field in form.fields])
     except UnusableImage as error:
         found = [error] * len(form.fields)
     return FoundFields(
@@ -71,7 +71,7 @@ def _judge_field(
             signed, score=result.score, references=result.references, box=result.box, signatures=result.signatures
         )
     ink = min((each.ink for each in templates), key=lambda each: len(each.flaws))
-    doubts = [flaw for flaw in ink.flaws if flaw.code != HARMLESS_TO_PRESENCE]
+    doubts = [flaw for flaw in ink.flaws if flaw.code not in HARMLESS_TO_PRESENCE]
     if field.signer is not None:
         doubts.insert(0, form_rules.no_references(field.signer))
     decision = Decision.REVIEW if doubts else Decision.ACCEPT

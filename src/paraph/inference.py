@@ -14,13 +14,17 @@ onnxruntime.disable_telemetry_events()  # for a program that imported it first
 
 
 class Network:
-    """One input, one output. Safe to share between threads."""
+    """Safe to share between threads."""
 
     def __init__(self, path: Path) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(path.read_bytes(), options, providers=["CPUExecutionProvider"])
-        self._input = self._session.get_inputs()[0].name
+        self._inputs = [each.name for each in self._session.get_inputs()]
 
-    def __call__(self, batch: NDArray[np.float32]) -> NDArray[np.float32]:
-        return self._session.run(None, {self._input: batch})[0]
+    def __call__(self, *batches: NDArray[np.float32]) -> NDArray[np.float32]:
+        """The first output."""
+        return self.outputs(*batches)[0]
+
+    def outputs(self, *batches: NDArray[np.float32]) -> list[NDArray[np.float32]]:
+        return self._session.run(None, dict(zip(self._inputs, batches, strict=True)))

@@ -1,8 +1,9 @@
-"""A model folder: one method's weights, and the calibration that goes with them."""
+"""A model folder: one method's weights, their calibration, and perhaps its own networks for lifting ink."""
 
 import hashlib
 import json
 import os
+import shutil
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from functools import cache
@@ -18,6 +19,7 @@ from paraph import __version__
 from paraph.decision.calibration import Calibration
 from paraph.errors import ParaphError
 from paraph.images.folders import is_hidden
+from paraph.ink.find import FOLDER, Extractor, extractor_for
 from paraph.method_names import MethodName
 from paraph.methods import Method, load_method
 
@@ -28,10 +30,11 @@ CARD, SEEN = "model.json", "seen.safetensors"
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """`id` changes with any file of the model, and `template_key` with whatever changes templates."""
+    """`id` changes with any file of the model or its extractor, and `template_key` with whatever changes templates."""
 
     folder: Path
     name: MethodName
+    extractor: Extractor
     method: Method
     calibration: Calibration
     card: dict[str, Any]
@@ -52,6 +55,12 @@ def weight_files(folder: Path) -> list[Path]:
     """Not the hidden twins that macOS leaves in archives and on shared drives."""
     files = (path for path in folder.iterdir() if path.name != SEEN and not is_hidden(path))
     return sorted(path for path in files if path.suffix in (".onnx", ".safetensors"))
+
+
+def copy_extractor(source: Path, target: Path) -> None:
+    """A model that is made from another keeps its networks for lifting ink, unless it has its own."""
+    if (source / FOLDER).is_dir() and not (target / FOLDER).exists():
+        shutil.copytree(source / FOLDER, target / FOLDER)
 
 
 def load_model(method: str | None = None, folder: str | os.PathLike[str] | None = None) -> Model:
@@ -98,8 +107,10 @@ def _read(folder: Path) -> Model:
         raise
     except (ValueError, KeyError, TypeError, FileNotFoundError, SafetensorError) as error:
         raise ParaphError(f"The model in {folder} is damaged ({error}). Copy or build it again.") from error
-    template_key = _key(name, f"{card['weights']} {__version__}".encode())
-    return Model(folder, name, method, calibration, card, _key(name, text), template_key)
+    extractor = extractor_for(folder)
+    template_key = _key(name, f"{card['weights']} {extractor.networks.digest} {__version__}".encode())
+    identity = _key(name, text + extractor.networks.digest.encode())
+    return Model(folder, name, extractor, method, calibration, card, identity, template_key)
 
 
 def _weights_digest(folder: Path) -> str:

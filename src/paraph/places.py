@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from paraph.errors import UnusableImage
-from paraph.ink.sides import Sides, area, clipped
+from paraph.ink.sides import Sides, area, clipped, overlap
 from paraph.ink.signature import Ink
 
 MIN_OVERLAP = 0.3  # of two boxes' union; versions of Paraph draw the box of one signature differently
@@ -22,9 +22,9 @@ def in_reading_order(inks: Sequence[Ink]) -> list[Ink]:
 
 def ink_at(inks: Sequence[Ink], box: Sides) -> Ink:
     """The signature that was once found at `box`."""
-    nearest = max(inks, key=lambda ink: _overlap(ink.box, box))
+    nearest = max(inks, key=lambda ink: overlap(ink.box, box))
     # A lone signature needs only to touch: an earlier version may have kept print around it.
-    if _overlap(nearest.box, box) <= (MIN_OVERLAP if len(inks) > 1 else 0):
+    if overlap(nearest.box, box) <= (MIN_OVERLAP if len(inks) > 1 else 0):
         raise UnusableImage("no_signature", f"No signature was found at the pixels {tuple(box)}.")
     return nearest
 
@@ -37,8 +37,3 @@ def is_same_place(first: Ink, second: Ink) -> bool:
 
 def _middle(ink: Ink) -> float:
     return (ink.box[1] + ink.box[3]) / 2
-
-
-def _overlap(first: Sides, second: Sides) -> float:
-    shared = area(clipped(first, second))
-    return shared / (area(first) + area(second) - shared)

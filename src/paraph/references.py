@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from paraph.decision.rules import ONE_OF_SEVERAL
 from paraph.errors import ParaphError, SeveralHands
 from paraph.hands import sort_by_hand
 from paraph.images import ImageSource, path_of
@@ -43,8 +42,6 @@ class Specimens:
 def of_one_hand(model: Model, templates: Sequence[Template], name: str) -> Specimens:
     """The signatures of the document `name`, or `SeveralHands` if they may be different people's."""
     if len(templates) == 1:
-        if ONE_OF_SEVERAL in templates[0].flaws:
-            raise _refusal(templates, f"{name} cannot be a reference: it is one of several signatures in its document")
         return Specimens(tuple(templates), (name,))
     hands = sort_by_hand(model, templates)
     if hands.different:

@@ -12,7 +12,6 @@ from paraph.errors import ParaphError, UnusableImage
 from paraph.explanation import Explanation, FormExplanation, SignatureEvidence
 from paraph.forms import FoundFields, extract_fields, judge_form
 from paraph.images import ImageSource
-from paraph.ink.find import find_signatures
 from paraph.ink.sides import Sides
 from paraph.ink.zone import ZoneLike
 from paraph.judgement import Judgement, describe, judge_document
@@ -49,7 +48,7 @@ class Verifier:
         """Find, clean and measure every signature in `image`, in reading order, or raise `UnusableImage`."""
         if templates := self._as_templates(image):
             return templates
-        inks = in_reading_order(find_signatures(image, page=page, zone=zone))  # type: ignore[arg-type]
+        inks = in_reading_order(self.model.extractor.signatures(image, page=page, zone=zone))  # type: ignore[arg-type]
         return tuple(describe(self.model, ink) for ink in inks)
 
     @single_threaded()
@@ -58,16 +57,17 @@ class Verifier:
     ) -> Template:
         """The one signature in `image`, or the one at `box`, in the pixels of `page`.
 
-        Of several with no `box`, the most confident is given, marked so that it is never accepted or enrolled.
+        Several with no `box` raise `UnusableImage`, since one template cannot stand for them all.
         """
         if isinstance(image, Template):
             self._check_key(image.key)
             return image
-        inks = find_signatures(image, page=page, zone=zone)
+        inks = self.model.extractor.signatures(image, page=page, zone=zone)
         if box is not None:
             return describe(self.model, ink_at(inks, box))
-        flaws = (*inks[0].flaws, rules.ONE_OF_SEVERAL) if len(inks) > 1 else inks[0].flaws
-        return describe(self.model, replace(inks[0], flaws=flaws))
+        if len(inks) > 1:
+            raise UnusableImage(rules.ONE_OF_SEVERAL.code, rules.ONE_OF_SEVERAL.message)
+        return describe(self.model, inks[0])
 
     @single_threaded()
     def specimens(

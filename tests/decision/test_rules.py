@@ -4,10 +4,12 @@ from hypothesis import strategies as st
 
 from paraph import Policy, Reason
 from paraph.decision import rules
+from paraph.ink.quality import CROSSED_INK, CUT_OFF
+from paraph.model import load_model
 
 RATES = st.sampled_from([1e-6, 1e-3, 0.01, 0.2, 0.5])
 POLICIES = st.builds(Policy, RATES, RATES | st.none())
-FLAW = Reason("cut_off", "Cut off.")
+FLAW = Reason("uncertain_ink", "Unclear.")
 
 
 @pytest.fixture(scope="module")
@@ -40,3 +42,10 @@ def test_every_reason_is_true_of_its_score(level, score, policy, penalty, doubts
     assert rules.DIFFERS not in reasons or score + penalty < reject
     assert rules.INCONCLUSIVE not in reasons or usual_reject <= score < usual_accept
     assert rules.OTHER_WRITING not in reasons or penalty > 0
+
+
+@pytest.mark.parametrize("excuse", [CUT_OFF, CROSSED_INK])
+def test_hidden_strokes_stand_in_the_way_of_a_rejection_alone(excuse):
+    level = load_model().calibration.level(5)
+    assert rules.decide(5, level, Policy(), [excuse]) == ("accept", (rules.MATCHES,))
+    assert rules.decide(-20, level, Policy(), [excuse]) == ("review", (excuse, rules.DIFFERS))

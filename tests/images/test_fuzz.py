@@ -84,5 +84,10 @@ def test_any_array(array):
 def test_noise_of_any_shape_gives_boxes_within_it(height, width, coarseness):
     grain = np.random.default_rng(coarseness).integers(256, size=(height // coarseness + 1, width // coarseness + 1))
     noise = grain.astype(np.uint8).repeat(coarseness, 0).repeat(coarseness, 1)[:height, :width]
-    for box in locate(noise):
+    try:
+        boxes = locate(noise)
+    except UnusableImage as error:
+        assert error.reason.code == "unreadable_page"
+        return
+    for box in boxes:
         assert 0 <= box.left < box.right <= width and 0 <= box.top < box.bottom <= height

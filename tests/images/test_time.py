@@ -78,7 +78,9 @@ def test_tiff_directories_that_overlap_are_refused():
 def test_ctrl_c_ends_the_call_and_its_decoder(tmp_path):
     (tmp_path / "slow.pdf").write_bytes(SLOW)
     script = """
+import signal
 from paraph.images import open_document
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a run in the background inherits none
 with open_document("slow.pdf") as document:
     print(flush=True)
     document.page(1)

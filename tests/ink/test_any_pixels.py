@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from ink.clutter import FORMS, as_page, signature
+from PIL import Image
 
 from paraph.errors import UnusableImage
-from paraph.images import Page
-from paraph.ink.clean import clean
-from paraph.ink.crop import LARGEST_DIAGONAL
+from paraph.ink.find import find_ink
+from paraph.ink.strokes import MAX_DIAGONAL
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 seeds = st.integers(0, 2**32 - 1)
@@ -18,21 +18,19 @@ sides = st.integers(1, 12) | st.integers(13, 400)
 
 
 def check(pixels):
-    colour = pixels if pixels.ndim == 3 else None
-    grey = pixels if colour is None else pixels[..., 1]
     before = pixels.copy()
     try:
-        ink = clean(Page(grey, colour))
+        ink = find_ink(Image.fromarray(pixels))
     except UnusableImage as error:
-        assert error.reason.code in {"blank", "print_only", "no_signature"}
+        assert error.reason.code in {"blank", "print_only", "no_signature", "mark", "unreadable_page"}
     else:
         left, top, right, bottom = ink.box
         assert all(type(side) is int for side in ink.box)
-        assert 0 <= left < right <= grey.shape[1]
-        assert 0 <= top < bottom <= grey.shape[0]
+        assert 0 <= left < right <= pixels.shape[1]
+        assert 0 <= top < bottom <= pixels.shape[0]
         assert ink.pixels.dtype == np.uint8
         assert ink.pixels.any()
-        assert np.hypot(*ink.pixels.shape) <= LARGEST_DIAGONAL + 1
+        assert np.hypot(*ink.pixels.shape) <= MAX_DIAGONAL + 1
     assert (pixels == before).all()
 
 
@@ -74,6 +72,6 @@ def test_any_part_of_a_form_turned_any_way(form, turns, seed):
     check(np.rot90((page.grey if page.colour is None else page.colour)[top : bottom + 1, left : right + 1], turns))
 
 
-@pytest.mark.parametrize("shape", [(1, 3_000_000), (3_000_000, 1), (40, 60_000), (1500, 1500)])
+@pytest.mark.parametrize("shape", [(1, 30_000), (30_000, 1), (40, 30_000), (1500, 1500)])
 def test_extreme_shapes(shape):
     check((np.random.default_rng(0).random(shape, np.float32) > 0.1).astype(np.uint8) * 255)

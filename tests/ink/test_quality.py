@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from ink.clutter import FORMS, as_page, font, form_of, in_colour, ink_box, jpeg, round_stamp, seal, signature
+from ink.clutter import FORMS, font, form_of, in_colour, ink_box, jpeg, round_stamp, seal, signature
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 from paraph.errors import UnusableImage
-from paraph.ink.clean import clean
+from paraph.ink.find import find_ink
 
 BLANK = Image.new("L", (700, 300), 255)
 PRINTED = [name for name in FORMS if any(word in name for word in ("caption", "capitals", "name", "on a form"))]
@@ -13,7 +13,7 @@ RULED_OR_DIRTY = [name for name in FORMS if name not in PRINTED and "stamp" not 
 
 def codes(image):
     try:
-        return [flaw.code for flaw in clean(as_page(image)).flaws]
+        return [flaw.code for flaw in find_ink(image).flaws]
     except UnusableImage as error:
         return f"unusable: {error.reason.code}"
 
@@ -54,8 +54,8 @@ def test_a_signature_inside_or_under_a_stamp_is_still_scored(seed):
     assert "unusable" not in codes(round_stamp(signature(seed)))
 
 
-def test_patterned_paper_alone_holds_no_signature():
-    assert codes(FORMS["patterned paper"](BLANK)) == "unusable: no_signature"
+def test_patterned_paper_alone_is_blank():
+    assert codes(FORMS["patterned paper"](BLANK)) == "unusable: blank"
 
 
 @pytest.mark.parametrize("size", [16, 34, 90])

@@ -7,8 +7,8 @@ from ink.clutter import as_page
 from PIL import Image
 
 from paraph.evaluation.corpus import read_corpus
-from paraph.ink.clean import clean
-from paraph.ink.paper import flatten_paper
+from paraph.ink.find import find_ink
+from paraph.ink.paper import darkness_of, stretch
 
 
 @pytest.mark.parametrize("corpus", ["bengali", "hindi", "utsig", "sigcomp2009", "crossmedia"])
@@ -17,7 +17,7 @@ def test_headlines_long_strokes_and_block_letters_stay(corpora, corpus):
     harmed = []
     for sample in samples[:: len(samples) // 60]:
         page = as_page(Image.open(sample.path).convert("L"))
-        ink, strokes = clean(page), flatten_paper(page.grey) >= 128
+        ink, strokes = find_ink(sample.path), stretch(darkness_of(page.grey)) >= 128
         left, top, right, bottom = ink.box
         kept = cv2.resize(ink.pixels, (right - left, bottom - top))[strokes[top:bottom, left:right]]
         if np.count_nonzero(kept) < 0.97 * strokes.sum() or any(flaw.code != "low_resolution" for flaw in ink.flaws):

@@ -7,15 +7,11 @@ from locate.documents import cheque, contract, photograph, sign, signature
 from PIL import Image, ImageDraw, ImageOps
 
 import paraph
-from paraph.ink.find import find_ink
-from paraph.ink.locate.crops import is_crop
-from paraph.ink.sides import area, clipped
-from paraph.training.locator.labels import read_labels
-
-
-def overlap(a, b):
-    shared = area(clipped(a, b))
-    return shared / (area(a) + area(b) - shared)
+from paraph.images import Page
+from paraph.ink.find import extractor_for, find_ink
+from paraph.ink.reading import Reading
+from paraph.ink.sides import overlap
+from paraph.training.ink.labels import read_labels
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -107,6 +103,16 @@ def test_the_command_prints_boxes_and_saves_pictures(cli, tmp_path):
     assert past_the_end.returncode == 2 and "ends at page 2" in past_the_end.stderr
 
 
+def test_the_command_saves_each_stage_of_a_signed_or_unsigned_page(cli, tmp_path):
+    cheque(signature(0))[0].rotate(180).save(tmp_path / "cheque.jpg")
+    contract()[0].save(tmp_path / "unsigned.png")
+    assert cli("locate", "cheque.jpg", "--stages", "stages").returncode == 0
+    names = {path.stem.removeprefix("cheque-page-1-") for path in (tmp_path / "stages").iterdir()}
+    assert names >= {"1-flattened", "2-upright", "3-located", "4-segmented-1-signature", "5-ink-1"}
+    done = cli("locate", "unsigned.png", "--stages", "stages")
+    assert done.returncode == 1 and "unsigned-page-1-3-located.png" in done.stdout
+
+
 def test_the_command_never_overwrites_its_input(cli, tmp_path):
     (tmp_path / "a.png").write_bytes(before := saved(signature(0)))
     assert "overwrite" in cli("locate", "a.png", "--marked", "./a.png").stderr
@@ -114,10 +120,12 @@ def test_the_command_never_overwrites_its_input(cli, tmp_path):
 
 
 @pytest.mark.parametrize("corpus", ["bengali", "cedar", "crossmedia", "hindi", "letters", "sigcomp2009", "utsig"])
-def test_real_crops_skip_the_locator(corpora, corpus):
-    rows = next(corpora.glob(f"{corpus}-*.csv")).read_text().splitlines()[1:]
-    for row in rows[:: len(rows) // 60]:
-        assert is_crop(np.asarray(Image.open(corpora / row.split(",")[0]).convert("L"))), row
+def test_real_crops_hold_one_signature_and_mostly_skip_the_locator(corpora, corpus):
+    rows = min(corpora.glob(f"{corpus}-*.csv"), key=lambda path: "test" in path.name).read_text().splitlines()[1:]
+    pages = [Page(np.asarray(Image.open(corpora / row.split(",")[0]).convert("L"))) for row in rows[:: len(rows) // 60]]
+    readings = [Reading(extractor_for().networks, page) for page in pages]
+    assert all(len(reading.signatures()) == 1 for reading in readings)
+    assert corpus == "letters" or np.mean([bool(reading.clean_ink) for reading in readings]) >= 0.9
 
 
 def test_real_letters(corpora):

@@ -49,12 +49,12 @@ def test_several_hands_are_refused_until_a_zone_chooses(registry, contract, tmp_
 
 @pytest.mark.parametrize("finds", ["the other one", "both as one"])
 def test_a_pinned_signature_is_found_although_the_locator_has_changed(verifier, contract, monkeypatch, finds):
-    from paraph.verifier import find_signatures
-
+    find_signatures = verifier.model.extractor.signatures
     left, right = (each.ink for each in verifier.extract_all(contract))
     wrong = right if finds == "the other one" else replace(right, box=(*left.box[:2], 9999, right.box[3]))
     monkeypatch.setattr(
-        "paraph.verifier.find_signatures",
+        verifier.model.extractor,
+        "signatures",
         lambda image, **place: [wrong] if image is contract else find_signatures(image, **place),
     )
     profile = verifier.enroll([Hand(3).genuine(index) for index in (1, 2, 3)])

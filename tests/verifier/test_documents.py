@@ -50,11 +50,8 @@ def test_a_documents_templates_serve_every_profile(verifier, profile, witnessed)
 
 def test_one_template_cannot_stand_for_several_signatures(verifier, hand):
     twice = signed_contract(hand.genuine(5), hand.genuine(6))
-    template = paraph.Template.from_bytes(verifier.extract(twice).to_bytes())
-    result = verifier.verify(template, verifier.enroll([hand.genuine(index) for index in range(3)]), policy=LAX)
-    assert (result.decision, codes(result.reasons)) == ("review", ["several_signatures"])
-    with pytest.raises(paraph.SeveralHands):
-        verifier.enroll(template)
+    with pytest.raises(paraph.UnusableImage, match="several signatures"):
+        verifier.extract(twice)
 
 
 def test_a_box_finds_its_signature_again(verifier, witnessed):

@@ -1,5 +1,6 @@
 from collections import defaultdict
 
+from paraph import UnusableImage
 from paraph.evaluation.corpus import read_corpus
 from paraph.evaluation.metrics import equal_error
 
@@ -18,9 +19,13 @@ def test_the_shipped_model_tells_cedar_forgeries_from_genuine_signatures(verifie
 
 
 def test_the_shipped_model_tells_signers_apart_on_business_letters(verifier, corpora):
-    signers = defaultdict(list)
+    signers, unusable = defaultdict(list), 0
     for sample in read_corpus(corpora / "letters-test.csv"):
-        signers[sample.signer].append(verifier.extract(sample.path))
+        try:
+            signers[sample.signer].append(verifier.extract(sample.path))
+        except UnusableImage:
+            unusable += 1
+    assert unusable <= 0.02 * (unusable + sum(map(len, signers.values())))
     genuine, strangers = [], []
     for signer, templates in signers.items():
         if len(templates) > 3:
@@ -28,3 +33,7 @@ def test_the_shipped_model_tells_signers_apart_on_business_letters(verifier, cor
             genuine += [verifier.verify(each, profile).score for each in templates[3:]]
             strangers += [verifier.verify(signers[other][0], profile).score for other in signers if other != signer]
     assert equal_error(genuine, strangers) < 0.05
+
+
+def test_every_signature_cut_from_a_business_letter_is_usable(verifier, corpora):
+    assert all(verifier.extract(sample.path).ink.pixels.any() for sample in read_corpus(corpora / "letters-test.csv"))

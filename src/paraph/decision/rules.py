@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from paraph.decision.calibration import Level
 from paraph.decision.policy import Policy
 from paraph.decision.result import Decision, SignatureResult, rank
+from paraph.ink.quality import EXCUSES
 from paraph.reasons import Reason
 
 ENOUGH_REFERENCES = 3
@@ -34,7 +35,7 @@ OTHER_WRITING = Reason(
 )
 ONE_OF_SEVERAL = Reason(
     "several_signatures",
-    "This is one of several signatures in its document. Give a page or a zone that holds it alone.",
+    "The document holds several signatures. Give a page or a zone that holds only the one that is meant.",
 )
 COPY_CODE = "copy_of_reference"
 
@@ -56,13 +57,14 @@ def turned(degrees: int) -> Reason:
 def decide(
     score: float, level: Level, policy: Policy, doubts: Sequence[Reason] = (), *, penalty: float = 0.0
 ) -> tuple[Decision, tuple[Reason, ...]]:
-    """Decide on one signature. Any of `doubts` leaves the decision to a person.
+    """Decide on one signature. Any of `doubts` leaves a mismatch to a person, and any but an excuse a match too.
 
     `penalty` is what the score lost because something else seems to be written. It never rejects alone.
     """
     reject_below, accept_from = level.thresholds(policy)
     usually_reject_below, usually_accept_from = level.thresholds(USUAL_POLICY)
     if score >= accept_from:
+        doubts = [doubt for doubt in doubts if doubt.code not in EXCUSES]
         return (Decision.REVIEW, tuple(doubts)) if doubts else (Decision.ACCEPT, (MATCHES,))
     if any(doubt.code == COPY_CODE for doubt in doubts):  # a copy's score says nothing of who made it
         return Decision.REVIEW, tuple(doubts)

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from paraph.errors import UnusableImage
 from paraph.evaluation.corpus import Sample
-from paraph.ink.find import find_ink
+from paraph.ink.find import extractor_for
 from paraph.ink.signature import Ink
 from paraph.progress import track
 
@@ -26,12 +27,14 @@ class Signer:
         return self.skilled + self.simple
 
 
-def load_signers(samples: Sequence[Sample], description: str = "Reading") -> list[Signer]:
+def load_signers(samples: Sequence[Sample], description: str = "Reading", *, model: Path | None = None) -> list[Signer]:
+    """`model` is the folder of a model that may lift ink with networks of its own."""
     signers: dict[str, Signer] = {}
+    extractor = extractor_for(model)
     for sample in track(samples, description):
         signer = signers.setdefault(sample.signer, Signer(sample.signer, sample.name))
         try:
-            getattr(signer, sample.kind).append(find_ink(sample.path))
+            getattr(signer, sample.kind).append(extractor.signatures(sample.path)[0])
         except UnusableImage:
             signer.unusable.append(sample)
     return list(signers.values())

@@ -15,6 +15,7 @@ from paraph.errors import ParaphError, UnusableImage
 from paraph.evaluation.audit import Reading, repeats
 from paraph.evaluation.corpus import Kind, Sample
 from paraph.ink.fingerprint import packed
+from paraph.judgement import describe
 from paraph.model import image_digest
 from paraph.profile import MAX_REFERENCES, Profile
 from paraph.progress import track
@@ -134,7 +135,8 @@ def _genuine(samples: list[Sample]) -> list[Sample]:
 
 def _extract(verifier: Verifier, sample: Sample) -> Extracted:
     try:
-        return verifier.extract(sample.path)
+        # A labelled image holds one signature, so the surest is the one that is meant.
+        return describe(verifier.model, verifier.model.extractor.signatures(sample.path)[0])
     except UnusableImage as error:
         return error.reason
 

@@ -36,6 +36,14 @@ class Page:
         colour = None if self.colour is None else np.ascontiguousarray(self.colour[window])
         return replace(self, grey=np.ascontiguousarray(self.grey[window]), colour=colour)
 
+    def turned(self, turns: int) -> "Page":
+        """After so many anticlockwise quarter turns."""
+        if not turns:
+            return self
+        how = (cv2.ROTATE_90_COUNTERCLOCKWISE, cv2.ROTATE_180, cv2.ROTATE_90_CLOCKWISE)[turns - 1]
+        colour = None if self.colour is None else cv2.rotate(self.colour, how)
+        return replace(self, grey=cv2.rotate(self.grey, how), colour=colour)
+
 
 def page_of(pixels: Pixels, number: int = 1, scale: float = 1.0) -> Page:
     """`pixels` is (height, width), or has a last axis of grey and alpha, RGB or RGBA."""

@@ -1,123 +1,151 @@
 """Find every signature in a crop, a page or a whole document."""
 
+import os
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
+from numbers import Integral
+from pathlib import Path
 
-from paraph.errors import UnusableImage
-from paraph.images import Document, ImageSource, Page, open_document
-from paraph.ink.clean import clean
-from paraph.ink.locate.crops import is_crop
-from paraph.ink.locate.extent import Extent
-from paraph.ink.locate.search import CHEQUE_ASPECTS, confident_boxes, page_numbers, search
-from paraph.ink.locate.view import LONG_SIDE, darkness, letter_heights, resized
-from paraph.ink.sides import Sides, moved, scaled
+from paraph.errors import ParaphError, UnusableImage
+from paraph.images import Document, ImageSource, open_document
+from paraph.ink.box import Box
+from paraph.ink.networks import Networks
+from paraph.ink.quality import MARK, NO_SIGNATURE, UNREADABLE_PAGE, UNSIGNED_CODES
+from paraph.ink.reading import Reading
 from paraph.ink.signature import Ink
 from paraph.ink.zone import Zone, ZoneLike, page_and_zone, zone_sides
+from paraph.threads import single_threaded
 
-MOST_MARKS_IN_A_FIELD = 60
+FOLDER = "ink"
+CHEQUE_ASPECTS = 1.9, 2.9
 SAME_SIZE = 0.05  # the two sides of one sheet are scanned to within this share of each other
+PREVIEW_SIDE = 1500  # pixels; enough to see that a page is unsigned
+MAX_FINDINGS = 500
 
 
-def find_signatures(source: ImageSource, *, page: int | None = None, zone: ZoneLike | None = None) -> list[Ink]:
-    """Every signature, most confident first, or `UnusableImage` if there is none.
+class Extractor:
+    """Lifts signatures off documents with the networks in `folder`. Safe to share between threads."""
+
+    def __init__(self, folder: Path) -> None:
+        self.networks = Networks(folder)
+
+    def signatures(self, source: ImageSource, *, page: int | None = None, zone: ZoneLike | None = None) -> list[Ink]:
+        """Every signature, most confident first, or `UnusableImage` if there is none.
+
+        Pages count from 1. A `zone` is (left, top, right, bottom), in shares of the page or in pixels.
+        The back of a cheque is read only if `page` asks for it.
+        """
+        (found,) = self.in_fields(source, [(page, zone)])
+        if isinstance(found, UnusableImage):
+            raise found
+        return found
+
+    def any_signatures(self, source: ImageSource, *, page: int | None, zone: ZoneLike | None) -> list[Ink]:
+        """As `signatures`, but an unsigned document gives an empty list."""
+        try:
+            return self.signatures(source, page=page, zone=zone)
+        except UnusableImage as error:
+            if error.reason.code in UNSIGNED_CODES:
+                return []
+            raise
+
+    def in_fields(
+        self, source: ImageSource, fields: Sequence[tuple[int | None, ZoneLike | None]]
+    ) -> list[list[Ink] | UnusableImage]:
+        """For each (page, zone), its signatures or why it has none. Only a file that cannot be opened raises."""
+        places = [page_and_zone(page, zone) for page, zone in fields]
+        if wrong := [page for page, _ in places if not isinstance(page, Integral | None)]:
+            raise TypeError(f"A page is a whole number, counted from 1, not {wrong[0]!r}.")
+        found: dict[int, list[Ink] | UnusableImage] = {}
+        with open_document(source) as document:
+            pages = Pages(self.networks, document)
+            for index, (page, zone) in sorted(enumerate(places), key=lambda each: each[1][0] or 0):
+                try:
+                    found[index] = pages.signatures(page, zone)
+                except UnusableImage as error:
+                    found[index] = error
+        return [found[index] for index in range(len(places))]
+
+
+class Pages:
+    """An open document's pages, of which only the latest two stay in memory."""
+
+    def __init__(self, networks: Networks, document: Document) -> None:
+        self._networks, self._document = networks, document
+        self.reading = lru_cache(maxsize=2)(lambda number: Reading(networks, document.page(number)))
+
+    def signatures(self, page: int | None, zone: Zone | None) -> list[Ink]:
+        numbers = self.numbers(page)
+        if len(numbers) == 1:
+            return self._on_page(numbers[0], zone)
+        inks, findings, refusals = [], 0, []
+        for number in filter(self._may_be_signed, numbers):
+            reading = self.reading(number)
+            try:
+                inks += self._on_page(number, zone)
+            except UnusableImage as error:
+                refusals.append(error)
+            if (findings := findings + max(1, len(reading.findings))) > MAX_FINDINGS:
+                raise UnusableImage(
+                    "too_many_signatures", f"The document has over {MAX_FINDINGS} signatures or the like. Give a page."
+                )
+        if not inks:
+            telling = (error for error in refusals if error.reason in (MARK, UNREADABLE_PAGE))
+            raise next(telling, UnusableImage(NO_SIGNATURE.code, NO_SIGNATURE.message))
+        return sorted(inks, key=lambda ink: -ink.confidence)
+
+    def numbers(self, page: int | None) -> Sequence[int]:
+        """The pages to search. Whoever signs the back of a cheque is not the drawer."""
+        if page is not None:
+            return [page]
+        numbers = range(1, self._document.page_count + 1)
+        if len(numbers) == 2 and _are_sides_of_a_cheque(*(self.reading(each).page.grey.shape for each in numbers)):
+            return [each for each in numbers if self.reading(each).is_printed][:1] or numbers
+        return numbers
+
+    def _on_page(self, number: int, zone: Zone | None) -> list[Ink]:
+        reading = self.reading(number)
+        return reading.signatures(zone and zone_sides(reading.page, zone))
+
+    def _may_be_signed(self, number: int) -> bool:
+        if self._document.page_count <= 2:
+            return True
+        return Reading(self._networks, self._document.page(number, long_side=PREVIEW_SIDE)).may_be_signed
+
+
+def extractor_for(model: str | os.PathLike[str] | None = None) -> Extractor:
+    """The one whose networks lie in the folder `ink` of a model's folder, or else the shipped one."""
+    if model is not None and not Path(model).is_dir():
+        raise ParaphError(f"There is no model folder {model}.")
+    return Extractor(own) if model is not None and (own := Path(model, FOLDER)).is_dir() else _shipped()
+
+
+@single_threaded()
+def locate(
+    image: ImageSource,
+    *,
+    page: int | None = None,
+    zone: ZoneLike | None = None,
+    model: str | os.PathLike[str] | None = None,
+) -> list[Box]:
+    """Find the signatures in a crop, a page or a whole document, most confident first.
 
     Pages count from 1. A `zone` is (left, top, right, bottom), in shares of the page or in pixels.
-    The back of a cheque is read only if `page` asks for it.
+    Raises `UnusableImage` for content that cannot be read.
     """
-    (found,) = find_in_fields(source, [(page, zone)])
-    if isinstance(found, UnusableImage):
-        raise found
-    return found
-
-
-def find_in_fields(
-    source: ImageSource, fields: Sequence[tuple[int | None, ZoneLike | None]]
-) -> list[list[Ink] | UnusableImage]:
-    """For each (page, zone), its signatures or why it has none. Only a file that cannot be opened raises."""
-    places = [page_and_zone(page, zone) for page, zone in fields]
-    found: list[list[Ink] | UnusableImage] = []
-    with open_document(source) as document:
-        read = lru_cache(maxsize=1)(document.page)  # the fields of one page follow each other
-        for page, zone in places:
-            try:
-                numbers = page_numbers(document, page)
-                found.append(
-                    _signatures_on(read(numbers[0]), zone) if len(numbers) == 1 else _signatures_in(document, zone)
-                )
-            except UnusableImage as error:
-                found.append(error)
-    return found
+    return [Box.of(ink) for ink in extractor_for(model).any_signatures(image, page=page, zone=zone)]
 
 
 def find_ink(source: ImageSource, *, page: int | None = None, zone: ZoneLike | None = None) -> Ink:
-    """The most confident signature, for corpora whose images hold one each."""
-    return find_signatures(source, page=page, zone=zone)[0]
+    """The most confident signature, by the shipped networks: for corpora whose images hold one each."""
+    return _shipped().signatures(source, page=page, zone=zone)[0]
 
 
-def _signatures_in(document: Document, zone: Zone | None) -> list[Ink]:
-    if front := _front_of_cheque(document):
-        return _signatures_on(front, zone)
-    inks = []
-    for box in search(document, page_numbers(document, None), zone):
-        sheet = document.page(box.page)
-        inks += _inks_at(sheet, [scaled(box.sides, 1 / sheet.scale)], zone_sides(sheet, zone))
-    if not inks:
-        raise _no_signature("zone of any page" if zone else "document")
-    return inks
+@cache
+def _shipped() -> Extractor:
+    return Extractor(Path(__file__).parents[1] / "models" / FOLDER)
 
 
-def _front_of_cheque(document: Document) -> Page | None:
-    """The printed side, if the document is the two sides of a cheque. Whoever signs the back is not the drawer."""
-    if document.page_count != 2:
-        return None
-    first = document.page(1)
-    height, width = first.grey.shape
-    if not CHEQUE_ASPECTS[0] < width / height < CHEQUE_ASPECTS[1]:
-        return None
-    second = document.page(2)
-    if any(abs(a / b - 1) > SAME_SIZE for a, b in zip(first.grey.shape, second.grey.shape, strict=True)):
-        return None
-    return next((side for side in (first, second) if not is_crop(side.grey)), None)
-
-
-def _signatures_on(page: Page, zone: Zone | None) -> list[Ink]:
-    bounds = zone_sides(page, zone)
-    region = page.cut(*bounds) if zone else page
-    if is_crop(page.grey) and (zone is None or is_crop(region.grey)):
-        return [_cleaned(region, bounds)]
-    if inks := _inks_at(page, [box.sides for box in confident_boxes(page, zone)], bounds):
-        return inks
-    if (zone and is_crop(region.grey)) or _is_field(region):
-        return [_cleaned(region, bounds)]
-    raise _no_signature("zone" if zone else "page")
-
-
-def _inks_at(page: Page, boxes: Sequence[Sides], bounds: Sides) -> list[Ink]:
-    """Nothing outside `bounds` is read, so a signature that runs past them is cut off."""
-    within, inks = page.cut(*bounds), []
-    for box in boxes:
-        region, sides = Extent.around(within, moved(box, -bounds[0], -bounds[1])).isolated(within)
-        with suppress(UnusableImage):  # the box held only print or lines
-            inks.append(_cleaned(region, moved(sides, *bounds[:2])))
-    return inks
-
-
-def _cleaned(region: Page, place: Sides) -> Ink:
-    ink = clean(region)
-    return replace(ink, box=scaled(moved(ink.box, *place[:2]), region.scale), page=region.number)
-
-
-def _is_field(region: Page) -> bool:
-    """Whether this is a close-up after all, which only its busy paper or its captions made look like a page."""
-    heights = letter_heights(darkness(resized(region.grey, LONG_SIDE)))
-    height = LONG_SIDE * len(region.grey) / max(region.grey.shape)
-    return 0 < len(heights) <= MOST_MARKS_IN_A_FIELD and heights.max() > height / 6
-
-
-def _no_signature(where: str) -> UnusableImage:
-    return UnusableImage(
-        "no_signature",
-        f"No signature was found in the {where}. If it is signed, give the page and a close zone, or send a crop.",
-    )
+def _are_sides_of_a_cheque(first: tuple[int, ...], second: tuple[int, ...]) -> bool:
+    alike = all(abs(a / b - 1) <= SAME_SIZE for a, b in zip(sorted(first), sorted(second), strict=True))
+    return alike and CHEQUE_ASPECTS[0] < max(first) / min(first) < CHEQUE_ASPECTS[1]

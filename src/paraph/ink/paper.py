@@ -9,7 +9,7 @@ from paraph.ink.signature import Pixels
 # As shares of the darkness of full ink: where a stroke's soft edge begins and ends.
 EDGE_START, EDGE_END = 0.1, 0.5
 FULL_INK_QUANTILE = 0.85
-LEAST_CONTRAST = 20
+MIN_CONTRAST, FAINTEST_FULL_INK = 20, 48
 # In standard deviations of the paper's grain: the least contrast of ink, and where a stroke may begin.
 GRAIN_CONTRAST, GRAIN_START = 6.0, 2.0
 COARSE_GRAIN = 12
@@ -22,9 +22,10 @@ SAMPLED_PIXELS = 80_000
 Levels = tuple[float, float]
 
 
-def flatten_paper(grey: Pixels) -> Pixels:
-    """Turn dark strokes on unevenly lit paper into 255 on 0. Bare paper gives all 0."""
-    return stretch(darkness_of(grey))
+def network_levels(darkness: Pixels, full: int) -> NDArray[np.float32]:
+    """As the networks see it: `full` ink becomes 1, and a root lifts the thin strokes that shrinking left faint."""
+    levels = np.sqrt(np.arange(256, dtype=np.float32) / max(full, FAINTEST_FULL_INK) + 0.01) - 0.1
+    return cv2.LUT(darkness, levels.clip(max=2))
 
 
 def darkness_of(grey: Pixels) -> Pixels:
@@ -82,7 +83,7 @@ def edge_levels(darkness: Pixels, *, ignoring: Pixels | None = None) -> Levels:
         # Faint "ink" all over, with something much darker on it, is a printed pattern.
         start, full = full, full_ink(darker)
     contrast = full - paper
-    if not beyond(split) or contrast < max(LEAST_CONTRAST, GRAIN_CONTRAST * grain):
+    if not beyond(split) or contrast < max(MIN_CONTRAST, GRAIN_CONTRAST * grain):
         return 256, 257
     start = max(start, paper + EDGE_START * contrast)
     return start, max(paper + EDGE_END * contrast, start + 0.2 * contrast)

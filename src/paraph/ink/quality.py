@@ -1,96 +1,115 @@
-"""Judge what is left: no signature at all is unusable, and a poor one may be scored but never accepted."""
+"""Why a page holds no signature, and what is wrong with one that it does hold."""
 
 import math
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
 from paraph.errors import UnusableImage
-from paraph.ink.frames import is_bare_stamp
-from paraph.ink.marks import Marks
+from paraph.images.page import Pixels
+from paraph.ink.components import Components
+from paraph.ink.paper import stretch
 from paraph.reasons import Reason
 
-CUT_OFF = Reason("cut_off", "The signature runs off the edge of the image. Scan it again, or choose a wider zone.")
+BLANK = Reason("blank", "The image or zone is blank: it shows no writing. Check that the field was signed.")
+PRINT_ONLY = Reason("print_only", "There is print or a stamp, but no handwriting. Check that the field was signed.")
+MARK = Reason("mark", "There is a cross or a like mark, but no signature. A mark cannot be compared.")
+FIGURES_ONLY = Reason("no_signature", "There is a date or a number, but no signature. Check that the field was signed.")
+NO_SIGNATURE = Reason(
+    "no_signature", "No signature was found. If there is one, give its page and a close zone, or send a crop."
+)
+UNREADABLE_PAGE = Reason("unreadable_page", "The page is black or drowned in noise, and may be signed. Scan it again.")
+# By what was found in place of a signature; the first that applies is given.
+UNSIGNED = {"mark": MARK, "figures": FIGURES_ONLY, "print": PRINT_ONLY, "paper": BLANK}
+UNSIGNED_CODES = frozenset(reason.code for reason in UNSIGNED.values())
+
 LITTLE_INK = Reason("little_ink", "There is too little writing to tell hands apart. Ask for a full signature.")
 LOW_RESOLUTION = Reason("low_resolution", "The signature has too few pixels or is blurred. Scan it again, more finely.")
+UNCERTAIN_INK = Reason(
+    "uncertain_ink", "It is unclear which strokes are the signature. Give a close zone, or send a cleaner scan."
+)
+CUT_OFF = Reason("cut_off", "The signature runs off the edge of the image, so a mismatch proves little. Scan it again.")
+CROSSED_INK = Reason("crossed_ink", "Print, a stamp or other writing hides some strokes, so a mismatch proves little.")
+# These make a genuine signature match worse, but no forgery better. So they stand in the way of a rejection alone.
+EXCUSES = frozenset({CUT_OFF.code, CROSSED_INK.code})
 
-SMALLEST_STROKE = 7
+CROSSED_FROM, UNCERTAIN_FROM = 0.035, 0.2  # of `Segmentation.doubt`
+DARK, MAX_DARK_SHARE, MAX_NOISE = 64, 0.6, 50  # the last is the mean step between neighbouring pixels, in levels
+MIN_STROKE = 7  # pixels
+LETTER_OUTLINE, MIN_LETTERS = 3.3, 3  # the outline is in a mark's lengths
 # The outline of a straight stroke is twice its diagonal. That of a signature is 3 to 13 times.
-SHORTEST_OUTLINE, LONGEST_OUTLINE = 2.3, 30
-FEWEST_PEN_WIDTHS = 70
+MIN_OUTLINE, MIN_PEN_WIDTHS = 2.3, 70
 # The least diagonal, in pixels and, if a stroke's soft edge is wider than a scanner leaves it, in its widths.
-FEWEST_PIXELS, FEWEST_EDGE_WIDTHS = 110, 200
-SHARP_EDGE = 1.6
-MARGIN = 0.05
+MIN_PIXELS, MIN_EDGE_WIDTHS, SHARP_EDGE = 110, 200, 1.6
+MARGIN = 0.05  # of the signature's shorter side
 
 
-def require_signature(marks: Marks, *, letter_height: float, on_form: bool) -> None:
-    """`letter_height` is that of the print that was removed, or 0; `on_form` says whether anything ruled was."""
-    outline = int(marks.outline.sum())
-    if outline < 25 * letter_height and marks.height.max(initial=0) < 2 * letter_height:
-        raise UnusableImage("print_only", "The image shows print but no handwriting. Check that the field was signed.")
-    if marks.size.max(initial=0) < max(SMALLEST_STROKE, 3 * marks.pen) or (
-        on_form and outline < min(marks.mask.shape) / 2
-    ):
-        what = "only the lines of a form" if on_form else "no strokes of ink"
-        raise UnusableImage("blank", f"The image is blank: it shows {what}. Check that the field was signed.")
-    if is_bare_stamp(marks):
-        raise UnusableImage(
-            "print_only", "The image shows a stamp but no handwriting. Check that the field was signed."
-        )
-    left, top, right, bottom = marks.box
-    if outline > LONGEST_OUTLINE * math.hypot(right - left, bottom - top):
-        raise UnusableImage(
-            "no_signature", "The image is full of pattern or writing, and no signature stands out. Crop it to one."
-        )
+def unsigned(grey: Pixels, contents: Sequence[str]) -> UnusableImage:
+    """The error for a page or zone that shows `contents`, keys of `UNSIGNED`, and no signature."""
+    reason = next((reason for content, reason in UNSIGNED.items() if content in contents), NO_SIGNATURE)
+    reason = UNREADABLE_PAGE if is_unreadable(grey) else reason
+    return UnusableImage(reason.code, reason.message)
 
 
-def flaws(marks: Marks) -> tuple[Reason, ...]:
-    left, top, right, bottom = marks.box
-    diagonal, outline, pen = math.hypot(right - left, bottom - top), int(marks.outline.sum()), marks.pen
+def is_unreadable(grey: Pixels) -> bool:
+    rows = grey[:: 1 + len(grey) // 100]
+    noise = cv2.absdiff(rows, np.roll(rows, 1, 1)).mean()
+    return bool((rows < DARK).mean() > MAX_DARK_SHARE or noise > MAX_NOISE)
+
+
+def has_lettering(darkness: Pixels) -> bool:
+    """Whether several marks are more winding than a line or a blot. The networks often call a rule print."""
+    marks = Components.of(stretch(darkness))
+    return int(((marks.size >= MIN_STROKE) & (marks.outline > LETTER_OUTLINE * marks.size)).sum()) >= MIN_LETTERS
+
+
+def has_strokes(strokes: Components) -> bool:
+    """Whether there is more than specks and blots."""
+    return bool(strokes.size.max(initial=0) >= max(MIN_STROKE, 3 * strokes.pen))
+
+
+def doubts(doubt: float, unsure: bool) -> tuple[Reason, ...]:
+    """For a segmentation's `doubt`, and whether the networks are `unsure` that it is a signature at all."""
+    return (UNCERTAIN_INK,) if unsure or doubt >= UNCERTAIN_FROM else (CROSSED_INK,) if doubt >= CROSSED_FROM else ()
+
+
+def flaws(strokes: Components, page_edges: Sequence[bool]) -> tuple[Reason, ...]:
+    """`page_edges` says which of the picture's left, top, right and bottom edges are the page's too."""
+    left, top, right, bottom = strokes.box
+    diagonal, outline = math.hypot(right - left, bottom - top), int(strokes.outline.sum())
     found = {
-        CUT_OFF: _is_cut_off(marks, pen),
-        LITTLE_INK: outline < max(SHORTEST_OUTLINE * diagonal, FEWEST_PEN_WIDTHS * pen),
-        LOW_RESOLUTION: _is_coarse(marks, diagonal, outline),
+        CUT_OFF: _is_cut_off(strokes, page_edges),
+        LITTLE_INK: outline < max(MIN_OUTLINE * diagonal, MIN_PEN_WIDTHS * strokes.pen),
+        LOW_RESOLUTION: _is_coarse(strokes, diagonal, outline),
     }
     return tuple(reason for reason, holds in found.items() if holds)
 
 
-def _is_coarse(marks: Marks, diagonal: float, outline: int) -> bool:
+def _is_coarse(strokes: Components, diagonal: float, outline: int) -> bool:
     """Enlarging adds no detail: it leaves wide soft edges, or rows and columns that repeat."""
-    left, top, right, bottom = marks.box
-    pixels, mask = marks.pixels[top:bottom, left:right], marks.mask[top:bottom, left:right]
+    left, top, right, bottom = strokes.box
+    pixels, mask = strokes.pixels[top:bottom, left:right], strokes.mask[top:bottom, left:right]
     edge_width = cv2.countNonZero(cv2.inRange(pixels, (26,), (229,))) / outline
-    if diagonal < (FEWEST_EDGE_WIDTHS * edge_width if edge_width > SHARP_EDGE else FEWEST_PIXELS):
+    if diagonal < (MIN_EDGE_WIDTHS * edge_width if edge_width > SHARP_EDGE else MIN_PIXELS):
         return True
     rows = np.count_nonzero((mask[1:] != mask[:-1]).any(1))
     if rows > 0.7 * len(mask):
         return False
-    return math.hypot(rows, np.count_nonzero((mask[:, 1:] != mask[:, :-1]).any(0))) < 0.9 * FEWEST_PIXELS
+    return math.hypot(rows, np.count_nonzero((mask[:, 1:] != mask[:, :-1]).any(0))) < 0.9 * MIN_PIXELS
 
 
-def _is_cut_off(marks: Marks, pen: float) -> bool:
+def _is_cut_off(strokes: Components, page_edges: Sequence[bool]) -> bool:
     """A tight crop touches the tips and bends of strokes. A cut goes through them, at their full width."""
-    if not marks.at_edge.any():
-        return False
-    height, width = marks.mask.shape
-    _, top, _, bottom = marks.box
-    # A scrap of print at the edge is no cut stroke.
-    marks = marks.without(marks.size < min((bottom - top) / 4, marks.size.max()))
-    left, top, right, bottom = marks.box
-    gaps = left, width - right, top, height - bottom
-    mask = marks.mask[top:bottom, left:right]
+    left, top, right, bottom = strokes.box
+    gaps = left, top, strokes.mask.shape[1] - right, len(strokes.mask) - bottom
+    mask, pen = strokes.mask[top:bottom, left:right], strokes.pen
     free_sides = sum(gap > max(2, MARGIN * min(mask.shape)) for gap in gaps)
-    area = cv2.countNonZero(mask)
-    for side, inwards in enumerate((mask.T, mask.T[::-1], mask, mask[::-1])):
-        edge = np.count_nonzero(inwards[0])
-        if gaps[side] or edge < 0.7 * max(pen, int(np.count_nonzero(inwards[min(int(pen) + 1, len(inwards) - 1)]))):
+    for side, inwards in enumerate((mask.T, mask, mask.T[::-1], mask[::-1])):
+        if gaps[side] or not page_edges[side]:
             continue
-        steps = np.flatnonzero(np.diff(inwards[0], prepend=0, append=0))
-        strokes = 1 + np.count_nonzero(steps[2::2] - steps[1:-1:2] > pen)
-        density = edge * len(inwards) / area  # 1 for a cut through the thick of the signature
-        if free_sides == 3 or (free_sides == 2 and (strokes >= 2 or density >= 0.4)):
-            return True
-        if (strokes >= (3 if side < 2 else 5) and density >= 0.75) or (strokes >= 2 and density >= 1.2):
+        edge, within = (int(np.count_nonzero(inwards[min(row, len(inwards) - 1)])) for row in (0, int(pen) + 1))
+        density = edge * len(inwards) / cv2.countNonZero(mask)  # 1 for a cut through the thick of the signature
+        if edge >= 0.7 * max(pen, within) and (free_sides == 3 or density >= (0.3 if free_sides == 2 else 1)):
             return True
     return False

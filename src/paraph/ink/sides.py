@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 Sides = tuple[int, int, int, int]
 
 
@@ -24,3 +26,21 @@ def clipped(sides: Sides, bounds: Sides) -> Sides:
 
 def area(sides: Sides) -> int:
     return max(0, sides[2] - sides[0]) * max(0, sides[3] - sides[1])
+
+
+def turned(sides: Sides, turns: int, shape: tuple[int, ...]) -> Sides:
+    """Where the rectangle lies once `np.rot90` has turned its picture, of `shape`, so many times."""
+    height, width = shape[:2]
+    for _ in range(turns % 4):
+        sides, height, width = (sides[1], width - sides[2], sides[3], width - sides[0]), width, height
+    return sides
+
+
+def overlap(first: Sides, second: Sides) -> float:
+    """The intersection over the union."""
+    shared = area(clipped(first, second))
+    return shared / max(area(first) + area(second) - shared, 1)
+
+
+def whole(pixels: np.ndarray) -> Sides:
+    return 0, 0, pixels.shape[1], pixels.shape[0]

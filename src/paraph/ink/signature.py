@@ -21,16 +21,15 @@ class Ink:
     `pixels` runs from 0 (paper) to 255 (ink) whatever the tone of either; the levels between only
     place a stroke's edge. `box` is where the crop lies on its page (left, top, right, bottom, in
     the page's pixels), so `pixels` is smaller than the box when a large scan was shrunk.
-    `flaws` are the reasons why this signature may be scored but never accepted. `rivals` counts
-    the other signatures that the document offered when nothing chose among them. `growth` is how
-    much a turn has lengthened the longer side of `pixels`.
+    `flaws` are the reasons why its score may not decide alone, and `confidence` is the chance that
+    it is a signature. `growth` is how much a turn has lengthened the longer side of `pixels`.
     """
 
     pixels: Pixels
     box: tuple[int, int, int, int]
     flaws: tuple[Reason, ...] = ()
     page: int = 1
-    rivals: int = 0
+    confidence: float = 1.0
     growth: float = 1.0
 
     @property

@@ -9,7 +9,7 @@ from paraph.errors import ParaphError
 from paraph.evaluation.corpus import read_corpus
 from paraph.evaluation.inks import Signer, load_signers
 from paraph.methods import load_method
-from paraph.model import CARD, image_digest, load_model, seal_model
+from paraph.model import CARD, copy_extractor, image_digest, load_model, seal_model
 from paraph.training.calibration import HARDEST_SLACK, fit_calibration
 from paraph.training.job import Job
 from paraph.training.trials import run_trials, similarity_of
@@ -35,7 +35,11 @@ def train_model(
     seen = load_model(name, start).seen_images().tolist() if start else []
     trainer.read_options(options or {}, steps, start)  # a typing slip should not wait for the corpora
     corpora = [read_corpus(source) for source in sources]
-    splits = [hold_out(load_signers(samples, source.name)) for source, samples in zip(sources, corpora, strict=True)]
+    if start:
+        copy_extractor(start, folder)
+    model = folder if folder.is_dir() else None
+    named = zip(corpora, (source.name for source in sources), strict=True)
+    splits = [hold_out(load_signers(samples, name, model=model)) for samples, name in named]
     learning, held_out = zip(*splits, strict=True)
     if not any(signer.forged and len(signer.genuine) > 2 for corpus in held_out for signer in corpus):
         raise ParaphError(

@@ -12,12 +12,15 @@ import torch
 import paraph.inference  # noqa: F401  (turns telemetry off before ONNX Runtime loads)
 
 
-def export_onnx(network: torch.nn.Module, example: torch.Tensor, path: Path, *, any_size: bool = False) -> None:
-    """With `any_size`, the input may have another height and width than `example`."""
-    free = ({2: torch.export.Dim.DYNAMIC, 3: torch.export.Dim.DYNAMIC},) if any_size else None
+def export_onnx(
+    network: torch.nn.Module, example: torch.Tensor | tuple[torch.Tensor, ...], path: Path, *, any_size: bool = False
+) -> None:
+    """With `any_size`, the inputs may have another height and width than in `example`."""
+    inputs = example if isinstance(example, tuple) else (example,)
+    free = ({2: torch.export.Dim.DYNAMIC, 3: torch.export.Dim.DYNAMIC},) * len(inputs) if any_size else None
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore", category=FutureWarning):
-        program = torch.onnx.export(network.eval(), (example,), dynamic_shapes=free, dynamo=True, verbose=False)
+        program = torch.onnx.export(network.eval(), inputs, dynamic_shapes=free, dynamo=True, verbose=False)
     assert program is not None
     model = program.model_proto
     graph = model.graph

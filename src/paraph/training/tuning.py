@@ -14,7 +14,7 @@ from paraph.decision.policy import Policy
 from paraph.errors import ParaphError
 from paraph.evaluation.corpus import read_corpora
 from paraph.evaluation.inks import Signer, load_signers
-from paraph.model import Model, image_digest, seal_model, weight_files
+from paraph.model import Model, copy_extractor, image_digest, seal_model, weight_files
 from paraph.training.build import check_unused
 from paraph.training.calibration import rounded, stranger_thresholds, upper_thresholds
 from paraph.training.trials import Trial, run_trials, similarity_of
@@ -54,7 +54,7 @@ def tune_model(base: Model, sources: Sequence[Path], folder: Path, *, seed: int 
     """Write `base` to `folder` with thresholds from the signatures in `sources`. Scores stay as they were."""
     check_unused(folder)
     samples = read_corpora(sources)
-    signers = load_signers(samples)
+    signers = load_signers(samples, model=base.folder)
     usable = [signer for signer in signers if len(signer.genuine) > 1]
     if len(usable) < LEAST_SIGNERS:
         raise ParaphError(
@@ -71,6 +71,7 @@ def tune_model(base: Model, sources: Sequence[Path], folder: Path, *, seed: int 
     folder.mkdir(parents=True, exist_ok=True)
     for path in weight_files(base.folder):
         shutil.copyfile(path, folder / path.name)
+    copy_extractor(base.folder, folder)
     seen = [*base.seen_images().tolist(), *(image_digest(sample.path) for sample in samples)]
     origin = base.card["origin"] | {"calibrated_on": [source.stem for source in sources]}
     seal_model(folder, base.name, Calibration(tuple(levels)), seen, origin)

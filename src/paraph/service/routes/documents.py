@@ -7,7 +7,7 @@ from fastapi import APIRouter, File, UploadFile
 from pydantic import Field
 
 import paraph
-from paraph.ink.locate.box import Box
+from paraph.ink.box import Box
 from paraph.ink.zone import Zone
 from paraph.registry import MAX_CANDIDATES, Candidate, Registry
 from paraph.service.context import Admin, Scorers, Submitter

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraph.images.page import Pixels
-from paraph.ink.sides import Sides, area, clipped, moved, widened
+from paraph.ink.sides import Sides, area, clipped, moved, whole, widened
 from paraph.synthesis.documents.dice import Dice
 from paraph.synthesis.documents.sheet import Entry, Sheet
 
@@ -36,6 +36,10 @@ class Scan:
     entries: list[Entry]
     text: Pixels
     density: float
+
+    @property
+    def grey(self) -> Pixels:
+        return self.pixels if self.pixels.ndim == 2 else cv2.cvtColor(self.pixels, cv2.COLOR_RGB2GRAY)
 
 
 def capture(sheet: Sheet, device: Device, *, tidy: bool = False) -> Scan:
@@ -97,12 +101,12 @@ def _followed(entry: Entry, grid: Floats, sources: Floats) -> tuple[Sides, Pixel
     """Where an entry lies after the distortion, and its darkness there."""
     left, top, right, bottom = widened(entry.box, GRID, GRID)
     x, y, width, height = cv2.boundingRect(cv2.inRange(grid, (left, top), (right, bottom)))
-    box = clipped((GRID * x, GRID * y, GRID * (x + width), GRID * (y + height)), (0, 0, *sources.shape[1::-1]))
+    box = clipped((GRID * x, GRID * y, GRID * (x + width), GRID * (y + height)), whole(sources))
     if not area(box):
         return box, None
     left, top, right, bottom = entry.box
     darkness = np.full((bottom - top, right - left), 255, np.uint8) if entry.darkness is None else entry.darkness
-    local = sources[box[1] : box[3], box[0] : box[2]] - np.float32([left, top])
+    local = sources[box[1] : box[3], box[0] : box[2]] - np.array([left, top], np.float32)
     return box, cv2.remap(darkness, local, None, cv2.INTER_LINEAR)
 
 

@@ -24,12 +24,14 @@ def cheque_form(sheet: Sheet, *, amount: str = "", tidy: bool = False) -> Place:
     sheet.type(code, dice.uniform(8, 45), height - dice.uniform(7, 10), 4.2, face=sheet.typefaces.face(dice, "latin"))
 
     y = height - dice.uniform(CLEAR_BAND, CLEAR_BAND + 9)
-    sheet.prose((left + dice.pick(0, 12), 0.58 * height, 0.4 * width, y - dice.uniform(3, 8)), 0.85 * em)
+    sheet.prose(
+        (left + dice.pick(0, 12), height * dice.uniform(0.56, 0.7), 0.4 * width, y - dice.uniform(4, 9)), 0.85 * em
+    )
     if dice.chance(0.55) or tidy:
         start = sheet.type(dice.pick("MEMO", "For", "FOR"), left, y - em, em)
         sheet.line(start, y, 0.46 * width, y)
-        if dice.chance(0.6):
-            fields.words(sheet, start + 2, y + dice.uniform(-1, 1.5), 0.36 * width, dice.randint(1, 3))
+        if dice.chance(0.8):
+            fields.words(sheet, start + 2, y + dice.uniform(-1, 1.5), 0.4 * width, dice.randint(1, 3))
     elif dice.chance(0.6):
         sheet.fill((left, y - 12, left + 40, y), sheet.any_colour(170, 240))
     if dice.chance(0.3) and not tidy:
@@ -92,14 +94,14 @@ def _payment(sheet: Sheet, left: float, em: float, amount: str) -> None:
             right - start - 8,
             2 + row * dice.randint(0, 3),
         )
-    row = dice.pick(0, 1, 1.5) if first < 0.34 * height else dice.pick(0, 0, 1)
-    y = first + row * spacing
+    lower = dice.pick(0, 1, 1.5) if first < 0.34 * height else dice.pick(0, 0, 1)
+    y = first + lower * spacing
     sheet.type(dice.pick("$", "$", "Rs.", "EUR"), right + 1, y - 5, 1.2 * em, face=sheet.typefaces.face(dice, "latin"))
     if dice.chance(0.8):
         sheet.box((right + 7, y - 8, width - 6, y))
     figures = sheet.handwriting.figures(dice, amount) if amount else sheet.handwriting.amount(dice)
     sheet.write(figures, (right + 9, y - dice.uniform(5, 8), width - 7, y - 0.5), Content.FIGURES)
-    if row == 0:
+    if not lower:
         sheet.type(dice.pick("DOLLARS", "or Bearer"), right + 1, first + spacing - em, em)
         if dice.chance(0.5):
             ornaments.emblem(sheet, width - 17, first + spacing - 4, 4)

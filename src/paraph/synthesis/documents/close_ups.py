@@ -10,7 +10,7 @@ from paraph.synthesis.documents.sheet import PENS, Content, Place, Sheet
 def bare(sheet: Sheet) -> None:
     """One thing on plain paper: mostly a signature, in the pen that it came in."""
     dice, hand = sheet.dice, sheet.handwriting
-    kind = dice.weighted({"signature": 10, "typed": 2, "date": 1, "cross": 0.6, "stamp": 0.6, "emblem": 0.4, "two": 1})
+    kind = dice.weighted({"signature": 6, "typed": 2, "date": 1, "cross": 0.6, "stamp": 0.6, "emblem": 0.4, "two": 1})
     margin = dice.pick(0, 0.02, 0.08, 0.2) * sheet.height
     place = margin, margin, sheet.width - margin, sheet.height - margin
     if kind == "signature" and (specimen := hand.signature(dice)).exact:
@@ -35,18 +35,43 @@ def bare(sheet: Sheet) -> None:
 def field(sheet: Sheet) -> None:
     """A signature among one to four of the things that get in its way."""
     dice = sheet.dice
-    if dice.chance(0.2):
+    if dice.chance(0.25):
         ornaments.security_pattern(sheet)
     width, height = min(85, sheet.width * dice.uniform(0.55, 0.92)), min(34, sheet.height * dice.uniform(0.4, 0.8))
     left, top = (sheet.width - width) * dice.uniform(0.2, 0.8), (sheet.height - height) * dice.uniform(0.25, 0.75)
     place = left, top, left + width, top + height
-    shares = {_line: 5, _frame: 2.5, _ruled: 1.6, _captions: 6, _paragraphs: 1.5, _comb: 0.5, _symbols: 1.2}
+    shares = {
+        _line: 5,
+        _upright_line: 0.5,
+        _frame: 3.5,
+        _ruled: 1.6,
+        _captions: 6,
+        _paragraphs: 1.5,
+        _comb: 0.5,
+        _symbols: 1.2,
+    }
     for obstacle in dict.fromkeys(dice.weighted(shares) for _ in range(dice.pick(1, 1, 2, 2, 3))):
         obstacle(sheet, place)
     place = fields.sign(sheet, place)
-    for extra, likelihood in (_neighbours, 0.2), (_other_writing, 0.22), (_stamp, 0.15):
+    for extra, likelihood in (_neighbours, 0.25), (_other_writing, 0.2), (_stamp, 0.3):
         if dice.chance(likelihood):
             extra(sheet, place)
+
+
+def obstruct(sheet: Sheet, place: Place) -> None:
+    """Put one thing in the way of the signature at `place`."""
+    shares = {
+        _line: 4,
+        _upright_line: 1,
+        fields.typed_name: 1,
+        _frame: 2.5,
+        _captions: 2,
+        _stamp: 4,
+        _symbols: 1,
+        _other_writing: 1,
+        _comb: 1.5,
+    }
+    sheet.dice.weighted(shares)(sheet, place)
 
 
 def scenery(sheet: Sheet) -> None:
@@ -64,12 +89,21 @@ def scenery(sheet: Sheet) -> None:
 
 def _line(sheet: Sheet, place: Place) -> None:
     dice, (left, top, right, bottom) = sheet.dice, place
-    y, slope = bottom - (bottom - top) * dice.uniform(-0.1, 0.5), dice.gauss(0, dice.pick(0.003, 0.003, 0.04))
+    y, slope = (
+        bottom - (bottom - top) * dice.uniform(-0.1, 0.5),
+        dice.gauss(0, dice.pick(0.003, 0.003, 0.003, 0.03, 0.12)),
+    )
     left, right = left - dice.uniform(-4, 25), right + dice.uniform(-8, 25)
+    sheet.rule *= dice.pick(1, 1, 1, 2)
     sheet.line(left, y, right, y + slope * (right - left), dash=dice.pick(0, 0, 0, 0, 0.8, 1.2, 2.2))
-    if dice.chance(0.3):
-        em = dice.uniform(3, 8)
-        sheet.type("X", place[0] - dice.uniform(0.5, 1.2) * em, y - em, em, face=sheet.typefaces.face(dice, "latin"))
+    if dice.chance(0.4):
+        em = dice.uniform(3, 10)
+        sheet.type("X", place[0] - dice.uniform(0.4, 1.5) * em, y - em, em, face=sheet.typefaces.face(dice, "latin"))
+
+
+def _upright_line(sheet: Sheet, place: Place) -> None:
+    x = sheet.dice.uniform(place[0] - 3, place[2] + 3)
+    sheet.line(x, 0, x + sheet.dice.gauss(0, 0.5), sheet.height)
 
 
 def _frame(sheet: Sheet, place: Place) -> None:
@@ -114,9 +148,13 @@ def _paragraphs(sheet: Sheet, place: Place) -> None:
 
 
 def _comb(sheet: Sheet, place: Place) -> None:
-    left, _, right, bottom = place
-    for x in np.arange(left - 5, right, step := sheet.dice.uniform(4, 7)).tolist():
-        sheet.box((x, bottom - 7, x + step, bottom))
+    dice, (left, _, right, bottom) = sheet.dice, place
+    step, height, closed = dice.uniform(3.5, 7), dice.uniform(1.5, 8), dice.chance(0.5)
+    bottom -= dice.uniform(-1, 4)
+    for x in np.arange(left - 5, right, step).tolist():
+        sheet.line(x, bottom - height, x, bottom)
+        for y in (bottom, bottom - height)[: 1 + closed]:
+            sheet.line(x, y, x + step, y)
 
 
 def _symbols(sheet: Sheet, place: Place) -> None:
@@ -131,9 +169,13 @@ def _symbols(sheet: Sheet, place: Place) -> None:
 
 def _neighbours(sheet: Sheet, place: Place) -> None:
     dice, (left, top, right, bottom) = sheet.dice, place
-    for side in dice.pick([-1], [1], [-1, 1]):
-        x, y = dice.uniform(-10, 10), side * (bottom - top) * dice.uniform(0.78, 1.2)
-        fields.signature(sheet, (left + x, top + y, max(right, left + 45) + x, bottom + y))
+    ruled = dice.chance(0.6)
+    for side in dice.pick([-1], [1], [-1, 1], [-1, 1]):
+        x, y = dice.uniform(-10, 10), side * (bottom - top) * dice.uniform(0.8, 1.15)
+        if ruled:
+            edge = (top + bottom + y) / 2 + dice.uniform(-2, 2)
+            sheet.line(0, edge, sheet.width, edge)
+        fields.signature(sheet, (left + x, top + y, max(right, left + 60) + x, bottom + y))
 
 
 def _other_writing(sheet: Sheet, place: Place) -> None:
@@ -154,4 +196,6 @@ def _other_writing(sheet: Sheet, place: Place) -> None:
 
 def _stamp(sheet: Sheet, place: Place) -> None:
     left, top, right, bottom = place
-    ornaments.stamp(sheet, sheet.dice.uniform(left - 5, right + 10), sheet.dice.uniform(top - 3, bottom + 3))
+    dice = sheet.dice
+    x = dice.pick((left + right) / 2, dice.uniform(left - 5, right + 10), dice.uniform(left - 5, right + 10))
+    ornaments.stamp(sheet, x, dice.pick((top + bottom) / 2, dice.uniform(top - 3, bottom + 3)))

@@ -1,6 +1,7 @@
 """The places where people sign and write, and how they fill them in."""
 
 from paraph.synthesis.documents import ornaments
+from paraph.synthesis.documents.coverage import tilted
 from paraph.synthesis.documents.sheet import PENS, Content, Entry, Place, Sheet
 from paraph.synthesis.names import invent_name
 
@@ -65,21 +66,19 @@ def typed_name(sheet: Sheet, place: Place) -> None:
     face = dice.choice(sheet.typefaces.script) if dice.chance(0.6) else sheet.typefaces.face(dice)
     name = dice.pick(" ".join(invent_name(dice.generator())), dice.choice(NAMES + CAPTIONS))
     em = min(160, max(16, sheet.px(place[3] - place[1])))
-    sheet.fit(
-        face.set(dice.pick("", "", "", "/s/ ") + name, em // 8 * 8),
-        place,
-        dice.pick(sheet.toner, sheet.pen),
-        Content.PRINT,
-    )
+    coverage = face.set(dice.pick("", "", "", "/s/ ") + name, em // 8 * 8)
+    if dice.chance(0.4):  # or else a tilt alone would pass for handwriting
+        coverage = tilted(coverage, dice.gauss(0, 12))
+    sheet.fit(coverage, place, dice.pick(sheet.toner, sheet.pen), Content.PRINT)
 
 
 def date(sheet: Sheet, left: float, bottom: float, width: float = 38) -> None:
-    place = left, bottom - sheet.dice.uniform(4.5, 10), left + width, bottom
+    place = left, bottom - sheet.dice.uniform(5, 12), left + width, bottom
     sheet.write(sheet.handwriting.date(sheet.dice), place, Content.FIGURES)
 
 
 def words(sheet: Sheet, left: float, bottom: float, width: float, count: int = 2) -> None:
-    place = left, bottom - sheet.dice.uniform(4.5, 9), left + width, bottom
+    place = left, bottom - sheet.dice.uniform(4.5, 11), left + width, bottom
     sheet.write(sheet.handwriting.words(sheet.dice, count), place, Content.WORDS)
 
 
@@ -97,7 +96,7 @@ def signature_line(sheet: Sheet, left: float, y: float, width: float, em: float,
         sheet.box((left - 1, y - height, left + width, y))
     if dice.chance(0.9):
         sheet.line(start, y, left + width, y, dash=dice.pick(0, 0, 0, 0, 0.8, 2))
-    if dice.chance(0.15):
+    if dice.chance(0.25):
         start = _sign_here(sheet, start, y)
     low = dice.uniform(-0.12, 0.35) * height
     sign(sheet, (start + dice.uniform(-1, 4), y + low - height, max(left + width, start + 25), y + low))
@@ -113,7 +112,7 @@ def closing(sheet: Sheet, left: float, top: float, em: float) -> None:
         sheet.type(text, left, top + em + gap + 1.25 * em * row, em)
     bottom, start = top + em + gap + dice.uniform(-2, 7), left + dice.uniform(-8, 6)
     sign(sheet, (start, bottom - gap - dice.uniform(-1, 9), start + dice.uniform(45, 80), bottom))
-    if dice.chance(0.2):
+    if dice.chance(0.3):
         ornaments.stamp(sheet, left + dice.uniform(5, 65), top + dice.uniform(0, 22))
 
 

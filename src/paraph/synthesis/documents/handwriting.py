@@ -26,7 +26,7 @@ FIGURES = {
     "7": ("0,.95 .55,1! .2,0", "0,.8 .05,1! .55,1! .22,0 | .12,.48 .62,.52"),
     "8": (".5,.88 .25,1 .06,.78 .5,.25 .25,0 .03,.22 .52,.85",),
     "9": (".5,.88 .22,1 0,.7 .25,.55 .52,.92! .42,0", ".5,.85 .2,1 .02,.68 .3,.58 .52,.85! .48,.2 .25,0 0,.1"),
-    "/": (".5,1.2 0,-.2", ".25,1.25 .05,-.25"),
+    "/": (".5,1.2 0,-.2", ".25,1.25 .05,-.25", ".6,1.5 .25,.6 0,-.4"),
     "-": ("0,.45 .42,.48",),
     ".": ("0,0 .05,.06",),
     ",": (".1,.1 0,-.2",),
@@ -66,7 +66,8 @@ class Handwriting:
     def figures(self, dice: Dice, text: str) -> Pixels:
         if self._faces and dice.chance(0.3):
             return self._from_a_font(dice, text)
-        return _lettered([dice.choice(FIGURES[each]) for each in text], dice, gap=dice.uniform(0.08, 0.4))
+        coverage = _lettered([dice.choice(FIGURES[each]) for each in text], dice, gap=dice.uniform(0.08, 0.45))
+        return wobbled(coverage, dice, amount=dice.uniform(0.5, 3), wavelength=dice.uniform(12, 30))
 
     def date(self, dice: Dice) -> Pixels:
         day, month, year = dice.randint(1, 28), dice.randint(1, 12), dice.randint(1970, 2035) % dice.pick(100, 10_000)
@@ -81,7 +82,7 @@ class Handwriting:
         return self.figures(dice, f"{dice.randint(10, 10 ** dice.randint(2, 6)):,}" + dice.pick("", ".00", "/-", ".50"))
 
     def words(self, dice: Dice, count: int) -> Pixels:
-        if self._names and dice.chance(0.4):
+        if self._names and dice.chance(0.5):
             names = dice.choices(self._names, k=(count + 1) // 2)
             return in_a_row([rescaled(name, dice.uniform(70, 90) / len(name)) for name in names], dice.randint(15, 60))
         return self.plain_words(dice, count)
@@ -138,7 +139,7 @@ def _lettered(
     rng, slant, width, x = dice.generator(), dice.gauss(0.12, 0.15), dice.around(1.05, 0.18), 0.0
     strokes: list = []
     for shape in shapes:
-        size, lift, start = dice.around(1, 0.1), dice.gauss(0, 0.05), x
+        size, lift, start = dice.around(1, 0.17), dice.gauss(0, 0.07), x
         for stroke in strokes_of(shape):
             aims = size * (stroke.targets + rng.normal(0, 0.04, (len(stroke.targets), 2)) @ [1, 1j])
             placed = stroke.moved_to(start + width * aims.real + 1j * (aims.imag + lift))

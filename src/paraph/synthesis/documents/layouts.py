@@ -36,16 +36,16 @@ class Layout:
 
 
 LAYOUTS = {
-    "cheque": Layout(cheques.cheque, 7, (150, 210), (68, 95), (150, 210), 0.6),
-    "letter": Layout(pages.letter, 2, (200, 216), (200, 297), (110, 170), 0.15),
+    "cheque": Layout(cheques.cheque, 8, (150, 210), (68, 95), (150, 210), 0.6),
+    "letter": Layout(pages.letter, 2.5, (200, 216), (200, 297), (110, 170), 0.15),
     "contract": Layout(pages.contract, 1.6, (200, 216), (200, 297), (110, 170), 0.15),
     "form": Layout(pages.dense_form, 1.6, (150, 216), (140, 297), (110, 170), 0.15),
     "envelope": Layout(pages.envelope, 1.6, (170, 240), (95, 125), (140, 200), 0.3),
-    "petition": Layout(pages.petition, 1.3, (190, 280), (110, 200), (120, 200), 0.2),
+    "petition": Layout(pages.petition, 2.5, (190, 280), (110, 200), (120, 200), 0.2),
     "card": Layout(pages.card, 1.3, (110, 210), (70, 170), (120, 200), 0.3),
     "certificate": Layout(pages.certificate, 0.4, (210, 290), (150, 210), (100, 140), 0.4),
-    "field": Layout(close_ups.field, 42, (50, 115), (22, 62), (140, 250), 0.6),
-    "bare": Layout(close_ups.bare, 16, (35, 85), (16, 45), (100, 280), 0.3),
+    "field": Layout(close_ups.field, 42, (50, 115), (22, 62), (150, 250), 0.5),
+    "bare": Layout(close_ups.bare, 11, (35, 85), (16, 45), (100, 280), 0.3),
     "scenery": Layout(close_ups.scenery, 0.8, (60, 150), (50, 110), (100, 150), 0.5),
 }
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from paraph.synthesis.documents import fields, ornaments
+from paraph.synthesis.documents.coverage import tilted
 from paraph.synthesis.documents.sheet import Content, Sheet
 
 
@@ -16,7 +17,7 @@ def letter(sheet: Sheet) -> None:
         fields.closing(sheet, left, end + 3, em)
     if dice.chance(0.4):
         sheet.prose((margin, end + 45, margin + 60, min(end + 60, sheet.height)), 0.8 * em)
-    _office_marks(sheet)
+    office_marks(sheet)
 
 
 def contract(sheet: Sheet) -> None:
@@ -32,7 +33,7 @@ def contract(sheet: Sheet) -> None:
             fields.signature_line(sheet, margin + column, row, column - 10, em, height=min(spacing + 2, 20))
         elif beside == "date":
             _entry(sheet, "Date", margin + column, row, column - 25, em)
-    _office_marks(sheet)
+    office_marks(sheet)
 
 
 def dense_form(sheet: Sheet) -> None:
@@ -139,11 +140,11 @@ def _letterhead(sheet: Sheet, margin: float) -> float:
     return dice.uniform(36, 60)
 
 
-def _office_marks(sheet: Sheet) -> None:
+def office_marks(sheet: Sheet) -> None:
     """What a page gathers on its way: a stamp, a date, initials, a note."""
     dice = sheet.dice
     x, y = sheet.width * dice.uniform(0.05, 0.8), dice.pick(dice.uniform(12, 50), sheet.height * dice.random())
-    kind = dice.weighted({"none": 4, "stamp": 1, "date": 1, "initials": 1, "note": 1})
+    kind = dice.weighted({"none": 4, "stamp": 1, "date": 1, "initials": 1, "note": 2})
     if kind == "stamp":
         ornaments.stamp(sheet, x, y)
     elif kind == "initials":
@@ -151,8 +152,10 @@ def _office_marks(sheet: Sheet) -> None:
     elif kind == "date":
         fields.date(sheet, x, y)
     elif kind == "note":
-        for row in range(dice.randint(2, 4)):
-            fields.words(sheet, x, y + 8 * row, 70, dice.randint(2, 4))
+        width, degrees = dice.pick(35, 70, 130), dice.pick(0, 0, dice.uniform(5, 30))
+        for row in range(dice.randint(2, 5) if y > 50 else dice.randint(1, 3)):
+            line = tilted(sheet.handwriting.words(dice, width // 25), degrees)
+            sheet.write(line, (x, y + 9 * row - 10 - degrees / 2, x + width, y + 9 * row), Content.WORDS)
 
 
 def _entry(sheet: Sheet, label: str, left: float, y: float, width: float, em: float) -> None:

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from paraph.images.page import Pixels
-from paraph.ink.sides import Sides, area, clipped, moved
+from paraph.ink.sides import Sides, area, clipped, moved, whole
 from paraph.synthesis.documents.coverage import rescaled, trimmed
 from paraph.synthesis.documents.dice import Dice
 from paraph.synthesis.documents.handwriting import Handwriting, in_pen
@@ -33,7 +33,8 @@ class Content(IntEnum):
     MARK = 1  # a cross in a signature's place
     FIGURES = 2  # a date or an amount
     PRINT = 3  # a stamp, an emblem or a typed name
-    WORDS = 4  # handwriting that only its place tells from a signature
+    PAPER = 4  # nothing but lines, patterns and specks
+    WORDS = 5  # handwriting that only its place tells from a signature
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +82,7 @@ class Sheet:
     def lay(self, coverage: Pixels, x: float, y: float, colour: Colour, content: Content | None = None) -> Sides:
         """Put ink down with its upper left corner at (x, y). Returns its box in pixels."""
         left, top = self.px(x), self.px(y)
-        box = clipped((left, top, left + coverage.shape[1], top + len(coverage)), (0, 0, *self.text.shape[::-1]))
+        box = clipped((left, top, left + coverage.shape[1], top + len(coverage)), whole(self.text))
         if not area(box):
             return 0, 0, 0, 0
         part, window = coverage[_window(moved(box, -left, -top))], _window(box)
@@ -99,7 +100,7 @@ class Sheet:
     ) -> None:
         ends = np.array([[x1, y1], [x2, y2]]) * self.density
         if dash:
-            steps = np.linspace(*ends, max(2, int(np.hypot(x2 - x1, y2 - y1) / dash)))
+            steps = np.linspace(ends[0], ends[1], max(2, int(np.hypot(x2 - x1, y2 - y1) / dash)))
             pieces = np.stack([steps[:-1], steps[:-1] + np.diff(steps, axis=0) * (0.6 if dash > 1.3 else 0.1)], 1)
         self.curves(pieces if dash else ends[None], colour or self.toner, self.rule)
 
@@ -108,7 +109,9 @@ class Sheet:
         # A smoothed line comes out about a pixel wider than asked.
         thickness = max(1, self.px(width) - 1)
         style = cv2.LINE_AA if self.px(width) > 1 else cv2.LINE_8
-        cv2.polylines(self.pixels, list(np.int32(16 * curves)), False, self.tone(colour), thickness, style, shift=4)
+        cv2.polylines(
+            self.pixels, list((16 * curves).astype(np.int32)), False, self.tone(colour), thickness, style, shift=4
+        )
 
     def box(self, place: Place, *, colour: Colour | None = None, dash: float = 0) -> None:
         left, top, right, bottom = place
@@ -134,7 +137,7 @@ class Sheet:
     def write(self, coverage: Pixels, place: Place, content: Content, *, pen: Colour | None = None) -> Place:
         """Write as large as `place` allows, from its lower left. Returns the place that was used."""
         left, _, right, bottom = place
-        ink = in_pen(self._fitted(coverage, place), self.dice, width=self.dice.around(0.28, 0.4) * self.density)
+        ink = in_pen(self._fitted(coverage, place), self.dice, width=self.dice.around(0.25, 0.4) * self.density)
         height, width = np.divide(ink.shape, self.density).tolist()
         left += self.dice.random() ** 2 * max(0, right - left - width)
         self.lay(ink, left, bottom - height, pen or self.pen, content)

@@ -1,0 +1,1 @@
+"""Train the networks that lift signatures off a page."""

@@ -1,1 +1,0 @@
-"""Train the network that finds signatures on pages."""
