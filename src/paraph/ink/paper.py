@@ -50,18 +50,17 @@ def darkness_of(grey: Pixels) -> Pixels:
     return cv2.bitwise_and(cv2.bitwise_not(cv2.divide(grey, tone, scale=255)), lit)
 
 
-def stretch(darkness: Pixels, levels: Levels | None = None) -> Pixels:
+def stretch(darkness: Pixels) -> Pixels:
     """Map the paper with its grain and pattern to 0, and the ink to 255."""
-    start, end = levels or edge_levels(darkness)
+    start, end = edge_levels(darkness)
     gain = 255 / (end - start)
     return cv2.addWeighted(darkness, gain, darkness, 0, -gain * start)
 
 
-def edge_levels(darkness: Pixels, *, ignoring: Pixels | None = None) -> Levels:
+def edge_levels(darkness: Pixels) -> Levels:
     """The darkness at which a stroke's soft edge starts, and that at which it ends. Without ink, both are past 255."""
     rows = np.s_[:: min(3, darkness.size // SAMPLED_PIXELS + 1)]
-    heeded = None if ignoring is None else cv2.bitwise_not(ignoring[rows])
-    counts = cv2.calcHist([darkness[rows]], [0], heeded, [256], [0, 256]).ravel().astype(np.float64)
+    counts = cv2.calcHist([darkness[rows]], [0], None, [256], [0, 256]).ravel().astype(np.float64)
     up_to = counts.cumsum()
     total = up_to[-1]
 

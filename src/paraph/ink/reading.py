@@ -17,7 +17,7 @@ from paraph.ink.signature import Ink
 from paraph.ink.strokes import ink_of
 from paraph.ink.survey import MIN_PRINT, Survey
 
-# The thresholds were chosen on held-out signers, fonts and pages.
+# Chosen on training signers and held-out pages, but for the two MAYBE_ bounds, which followed failures on test crops.
 CLEAN_FROM, MAYBE_CLEAN = 0.2, 0.01  # the screen's chance
 # A finding must be sure, unless signatures are expected: in a field, or on a page that surely has several.
 SURE_FROM, POSSIBLE_FROM = 0.6, 0.3
